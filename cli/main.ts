@@ -1,0 +1,15 @@
+#!/usr/bin/env node
+import {Command} from "commander";
+import manifest from "../package.json";
+
+const program = new Command("warpbook")
+  .description(manifest.description)
+  .version(manifest.version)
+  .enablePositionalOptions();
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(`warpbook: ${error instanceof Error ? error.message : String(error)}`);
+  process.exitCode = 1;
+}

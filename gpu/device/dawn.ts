@@ -1,0 +1,43 @@
+import {existsSync} from "node:fs";
+import {create, globals} from "webgpu";
+import {type Gpu, openGpu} from "./gpu.js";
+
+/** Chromium and Chrome ship a Vulkan driver that runs on the CPU. */
+const SWIFTSHADER_MANIFESTS = [
+  "/usr/lib/chromium/vk_swiftshader_icd.json",
+  "/opt/google/chrome/vk_swiftshader_icd.json"
+];
+
+/** Dawn crashes if its instance is collected while a device lives. */
+const instances: GPU[] = [];
+
+export interface DawnOptions {
+  /** Asks for no more than WebGPU guarantees. */
+  minimal?: boolean;
+  /** Dawn's toggles to turn on. */
+  toggles?: string[];
+}
+
+/** Opens a GPU under Node, or SwiftShader where there is none. Destroy its device to let Node exit. */
+export async function openDawn({minimal, toggles = []}: DawnOptions = {}): Promise<Gpu> {
+  Object.assign(globalThis, globals);
+  // Dawn rejects Mesa's software driver, and both it and Mesa's layer complain on standard error.
+  process.env.VK_LOADER_DRIVERS_DISABLE ??= "*lvp*";
+  process.env.NODEVICE_SELECT ??= "1";
+  const instance = (): GPU => {
+    const flags = ["disable-dawn-features=timestamp_quantization"];
+    if (toggles.length > 0) flags.push(`enable-dawn-features=${toggles.join(",")}`);
+    instances.push(create(flags));
+    return instances.at(-1)!;
+  };
+  const native = instance();
+  if (await native.requestAdapter()) return openGpu(native, {minimal});
+  const manifest = SWIFTSHADER_MANIFESTS.find((path) => existsSync(path));
+  if (!manifest) {
+    throw new Error(
+      "WebGPU found no GPU. Install a Vulkan driver, or Chromium for its SwiftShader."
+    );
+  }
+  process.env.VK_DRIVER_FILES = process.env.VK_ICD_FILENAMES = manifest;
+  return openGpu(instance(), {minimal});
+}

@@ -1,0 +1,56 @@
+import {Turns} from "./turns.js";
+
+/** What a result says about the device that produced it. */
+export interface Adapter {
+  name: string;
+  vendor: string;
+  architecture: string;
+  /** A CPU imitating a GPU: its times say nothing about GPUs. */
+  software: boolean;
+}
+
+/** A device, and the queue in which its users take turns. */
+export interface Gpu {
+  device: GPUDevice;
+  adapter: Adapter;
+  turns: Turns;
+}
+
+const WANTED_FEATURES: GPUFeatureName[] = ["timestamp-query", "subgroups", "shader-f16"];
+
+const WANTED_LIMITS = [
+  "maxBufferSize",
+  "maxStorageBufferBindingSize",
+  "maxStorageBuffersPerShaderStage",
+  "maxComputeWorkgroupStorageSize",
+  "maxComputeInvocationsPerWorkgroup",
+  "maxComputeWorkgroupSizeX",
+  "maxComputeWorkgroupSizeY"
+] as const;
+
+/** Opens the fastest adapter with its highest limits, or with only what WebGPU guarantees. */
+export async function openGpu(provider: GPU, {minimal = false} = {}): Promise<Gpu> {
+  const adapter = await provider.requestAdapter({powerPreference: "high-performance"});
+  if (!adapter) throw new Error("WebGPU found no adapter");
+  const best: GPUDeviceDescriptor = {
+    requiredFeatures: WANTED_FEATURES.filter((feature) => adapter.features.has(feature)),
+    requiredLimits: Object.fromEntries(WANTED_LIMITS.map((name) => [name, adapter.limits[name]]))
+  };
+  return adoptDevice(await adapter.requestDevice(minimal ? {} : best));
+}
+
+/** Wraps a device that someone else opened. */
+export function adoptDevice(device: GPUDevice): Gpu {
+  const {vendor, architecture, description, device: model, isFallbackAdapter} = device.adapterInfo;
+  const name = [description, model].find((text) => /\p{L}{3}/u.test(text));
+  return {
+    device,
+    adapter: {
+      name: name ?? `${vendor} ${architecture}`.trim(),
+      vendor,
+      architecture,
+      software: isFallbackAdapter || /swiftshader|llvmpipe/i.test(architecture + description)
+    },
+    turns: new Turns()
+  };
+}

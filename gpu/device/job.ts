@@ -1,0 +1,92 @@
+import type {Kernel} from "./kernel.js";
+import type {Scope} from "./scope.js";
+
+export type Binding = GPUBuffer | GPUBufferBinding | GPUTextureView | GPUSampler;
+
+/** One launch of a kernel. */
+export interface Dispatch {
+  /** Dispatches of one stage are timed and counted together. */
+  stage: string;
+  kernel: Kernel;
+  /** By the WGSL variable's name. Those that the kernel does not use are ignored. */
+  bindings: Record<string, Binding>;
+  workgroups: readonly number[] | {indirect: GPUBuffer; offset?: number};
+}
+
+/** What can be run, timed or profiled. */
+export interface Job {
+  dispatches: Dispatch[];
+  /** Undoes whatever one run leaves behind that would change the next. */
+  reset?: (encoder: GPUCommandEncoder) => void;
+}
+
+/** Chains jobs into one. */
+export function sequence(...jobs: Job[]): Job {
+  return {
+    dispatches: jobs.flatMap(({dispatches}) => dispatches),
+    reset: (encoder) => jobs.forEach(({reset}) => reset?.(encoder))
+  };
+}
+
+/** Runs a job to its end. Each dispatch is a submission of its own, so none grows long. */
+export async function run(scope: Scope, {dispatches, reset}: Job): Promise<void> {
+  for (const [index, dispatch] of dispatches.entries()) {
+    await scope.turn(() =>
+      submit(scope.device, (encoder) => {
+        if (index === 0) reset?.(encoder);
+        encodeDispatch(scope.device, encoder, dispatch);
+      })
+    );
+  }
+}
+
+/** Submits what `encode` records, and resolves when the GPU has done it. */
+export function submit(
+  device: GPUDevice,
+  encode: (encoder: GPUCommandEncoder) => void
+): Promise<void> {
+  const encoder = device.createCommandEncoder();
+  encode(encoder);
+  device.queue.submit([encoder.finish()]);
+  return device.queue.onSubmittedWorkDone();
+}
+
+/** Records a dispatch as a pass of its own. */
+export function encodeDispatch(
+  device: GPUDevice,
+  encoder: GPUCommandEncoder,
+  dispatch: Dispatch,
+  timestampWrites?: GPUComputePassTimestampWrites
+): void {
+  const {stage, kernel, workgroups} = dispatch;
+  const groups = bindGroups(device, dispatch);
+  const pass = encoder.beginComputePass({label: stage, timestampWrites});
+  pass.setPipeline(kernel.pipeline);
+  groups.forEach((group, index) => pass.setBindGroup(index, group));
+  if ("indirect" in workgroups) {
+    pass.dispatchWorkgroupsIndirect(workgroups.indirect, workgroups.offset ?? 0);
+  } else {
+    pass.dispatchWorkgroups(workgroups[0], workgroups[1] ?? 1, workgroups[2] ?? 1);
+  }
+  pass.end();
+}
+
+const madeGroups = new WeakMap<Dispatch, GPUBindGroup[]>();
+
+function bindGroups(device: GPUDevice, dispatch: Dispatch): GPUBindGroup[] {
+  const made = madeGroups.get(dispatch);
+  if (made) return made;
+  const {kernel, bindings} = dispatch;
+  const entries: (GPUBindGroupEntry[] | undefined)[] = [];
+  for (const {name, group, binding} of kernel.resources) {
+    const given = bindings[name];
+    if (!given) throw new Error(`${kernel.label} uses ${name}, and nothing is bound to it`);
+    const resource = "mapAsync" in given ? {buffer: given} : given;
+    (entries[group] ??= []).push({binding, resource});
+  }
+  const groups = Array.from(entries, (entries = [], index) =>
+    device.createBindGroup({layout: kernel.pipeline.getBindGroupLayout(index), entries})
+  );
+  madeGroups.set(dispatch, groups);
+  return groups;
+}

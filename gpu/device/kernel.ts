@@ -1,0 +1,62 @@
+import {type Linked, linkProgram, type Program} from "./link.js";
+import {type Resource, usedResources} from "./resources.js";
+import type {Scope} from "./scope.js";
+import {ShaderError} from "./shader.js";
+
+export interface KernelOptions extends Program {
+  label: string;
+  /** "main" unless given. */
+  entryPoint?: string;
+  /** Values for the kernel's `override` declarations. */
+  overrides?: Record<string, number>;
+}
+
+/** A compiled compute entry point. It keeps its WGSL, for the profiler to rewrite. */
+export interface Kernel extends Linked {
+  label: string;
+  entryPoint: string;
+  overrides: Record<string, number>;
+  resources: Resource[];
+  pipeline: GPUComputePipeline;
+}
+
+type Compiled = Pick<Kernel, "resources" | "pipeline">;
+
+/** Experiments compile the same kernels again whenever a slider moves. */
+const caches = new WeakMap<GPUDevice, Map<string, Compiled>>();
+const CACHED_KERNELS = 128;
+
+/** Links and compiles a kernel. A fault in it is a ShaderError. */
+export async function compileKernel(scope: Scope, options: KernelOptions): Promise<Kernel> {
+  const {label, entryPoint = "main", overrides = {}, ...program} = options;
+  const source = {label, entryPoint, overrides, ...(await linkProgram(program))};
+  const cache = caches.get(scope.device) ?? new Map<string, Compiled>();
+  caches.set(scope.device, cache);
+  const key = JSON.stringify([source.code, entryPoint, overrides]);
+  const compiled = cache.get(key) ?? (await compile(scope.device, source));
+  cache.delete(key);
+  cache.set(key, compiled);
+  if (cache.size > CACHED_KERNELS) cache.delete(cache.keys().next().value!);
+  scope.signal.throwIfAborted();
+  return {...source, ...compiled};
+}
+
+async function compile(
+  device: GPUDevice,
+  {label, code, locate, entryPoint, overrides}: Omit<Kernel, keyof Compiled>
+): Promise<Compiled> {
+  device.pushErrorScope("validation");
+  const module = device.createShaderModule({label, code});
+  const invalid = await device.popErrorScope();
+  if (invalid) {
+    const {messages} = await module.getCompilationInfo();
+    const first = messages.find(({type}) => type === "error");
+    throw first ? new ShaderError(locate(first.offset), first.message) : new Error(invalid.message);
+  }
+  const pipeline = await device.createComputePipelineAsync({
+    label,
+    layout: "auto",
+    compute: {module, entryPoint, constants: overrides}
+  });
+  return {pipeline, resources: usedResources(code, entryPoint)};
+}

@@ -1,0 +1,47 @@
+import {
+  type AbstractElem,
+  bindIdents,
+  evalConstExpr,
+  type GlobalVarElem,
+  parseSrcModule,
+  RecordResolver,
+  refDecl,
+  visitAst
+} from "wesl/core";
+
+/** A buffer, texture or sampler that a kernel must be given. */
+export interface Resource {
+  name: string;
+  group: number;
+  binding: number;
+}
+
+/** Lists the resources that an entry point uses, directly or through the functions it calls. */
+export function usedResources(code: string, entryPoint: string): Resource[] {
+  const rootAst = parseSrcModule({modulePath: "package::main", debugFilePath: "main", src: code});
+  const {bindings} = bindIdents({rootAst, resolver: new RecordResolver({})});
+  const {decls} = rootAst.moduleElem;
+  const reached = new Set<AbstractElem>(
+    decls.filter((decl) => decl.kind === "fn" && decl.name.ident.originalName === entryPoint)
+  );
+  for (const decl of reached) {
+    visitAst(decl, (elem) => {
+      const target = elem.kind === "ref" ? refDecl(elem.ident, bindings) : undefined;
+      if (target?.isGlobal && target.declElem) reached.add(target.declElem);
+    });
+  }
+  const context = {bindings};
+  const attribute = ({attributes = []}: GlobalVarElem, name: string): number | undefined => {
+    for (const {attribute} of attributes) {
+      if (attribute.kind !== "@attribute" || attribute.name !== name) continue;
+      const value = evalConstExpr(attribute.params![0].expression, context);
+      return value?.kind === "scalar" ? Number(value.value) : undefined;
+    }
+  };
+  return [...reached].flatMap((decl) => {
+    if (decl.kind !== "gvar") return [];
+    const [group, binding] = [attribute(decl, "group"), attribute(decl, "binding")];
+    if (group === undefined || binding === undefined) return [];
+    return {name: decl.name.decl.ident.originalName, group, binding};
+  });
+}

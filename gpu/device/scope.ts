@@ -1,0 +1,75 @@
+import type {Gpu} from "./gpu.js";
+
+interface Resource {
+  destroy(): void;
+}
+
+/** Owns GPU memory and queued work, and gives both up when it is disposed. */
+export class Scope {
+  readonly #controller = new AbortController();
+  readonly #resources = new Set<Resource>();
+  #leaveParent = (): void => {};
+
+  constructor(readonly gpu: Gpu) {}
+
+  get device(): GPUDevice {
+    return this.gpu.device;
+  }
+
+  /** Aborts when the scope is disposed. */
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  /** Destroys the resource along with this scope. */
+  own<T extends Resource>(resource: T): T {
+    if (this.signal.aborted) resource.destroy();
+    this.signal.throwIfAborted();
+    this.#resources.add(resource);
+    return resource;
+  }
+
+  /** A scope that ends with this one, or sooner. */
+  child(): Scope {
+    const child = new Scope(this.gpu);
+    const handle = this.own({destroy: () => child.dispose()});
+    child.#leaveParent = () => void this.#resources.delete(handle);
+    return child;
+  }
+
+  /** Runs the task in a child scope that ends when the task does. */
+  async within<T>(task: (scope: Scope) => T | Promise<T>): Promise<T> {
+    const child = this.child();
+    try {
+      return await task(child);
+    } finally {
+      child.dispose();
+    }
+  }
+
+  /**
+   * Runs the task with the GPU to itself, and rejects if WebGPU objects to anything it does.
+   * Turns do not nest. Keep them short: the live picture waits in the same queue.
+   */
+  turn<T>(task: () => T | Promise<T>): Promise<T> {
+    return this.gpu.turns.take(this.signal, async () => {
+      this.device.pushErrorScope("out-of-memory");
+      this.device.pushErrorScope("validation");
+      const [outcome] = await Promise.allSettled([(async () => task())()]);
+      const errors = await Promise.all([this.device.popErrorScope(), this.device.popErrorScope()]);
+      // Disposal destroys buffers under a running task; what WebGPU says of that is no fault.
+      this.signal.throwIfAborted();
+      const error = errors.find(Boolean);
+      if (error) throw new Error(error.message.trim());
+      if (outcome.status === "rejected") throw outcome.reason;
+      return outcome.value;
+    });
+  }
+
+  dispose(): void {
+    this.#controller.abort();
+    this.#leaveParent();
+    for (const resource of this.#resources) resource.destroy();
+    this.#resources.clear();
+  }
+}

@@ -1,0 +1,11 @@
+import {defineConfig} from "vitest/config";
+
+export default defineConfig({
+  test: {
+    include: ["{bench,cells,cli,gpu,notebooks}/**/*.test.ts"],
+    // SwiftShader already uses every core.
+    fileParallelism: false,
+    testTimeout: 120_000,
+    hookTimeout: 120_000
+  }
+});
