@@ -24,20 +24,11 @@ export async function openDawn({minimal, toggles = []}: DawnOptions = {}): Promi
   // Dawn rejects Mesa's software driver, and both it and Mesa's layer complain on standard error.
   process.env.VK_LOADER_DRIVERS_DISABLE ??= "*lvp*";
   process.env.NODEVICE_SELECT ??= "1";
-  const instance = (): GPU => {
-    const flags = ["disable-dawn-features=timestamp_quantization"];
-    if (toggles.length > 0) flags.push(`enable-dawn-features=${toggles.join(",")}`);
-    instances.push(create(flags));
-    return instances.at(-1)!;
-  };
-  const native = instance();
-  if (await native.requestAdapter()) return openGpu(native, {minimal});
   const manifest = SWIFTSHADER_MANIFESTS.find((path) => existsSync(path));
-  if (!manifest) {
-    throw new Error(
-      "WebGPU found no GPU. Install a Vulkan driver, or Chromium for its SwiftShader."
-    );
-  }
-  process.env.VK_DRIVER_FILES = process.env.VK_ICD_FILENAMES = manifest;
-  return openGpu(instance(), {minimal});
+  if (manifest) process.env.VK_ADD_DRIVER_FILES ??= manifest;
+  const flags = ["disable-dawn-features=timestamp_quantization"];
+  if (toggles.length > 0) flags.push(`enable-dawn-features=${toggles.join(",")}`);
+  const instance = create(flags);
+  instances.push(instance);
+  return openGpu(instance, {minimal});
 }

@@ -31,7 +31,10 @@ const WANTED_LIMITS = [
 /** Opens the fastest adapter with its highest limits, or with only what WebGPU guarantees. */
 export async function openGpu(provider: GPU, {minimal = false} = {}): Promise<Gpu> {
   const adapter = await provider.requestAdapter({powerPreference: "high-performance"});
-  if (!adapter) throw new Error("WebGPU found no adapter");
+  if (!adapter)
+    throw new Error(
+      "WebGPU found no GPU. Install its driver, or Chromium, whose SwiftShader needs none."
+    );
   const best: GPUDeviceDescriptor = {
     requiredFeatures: WANTED_FEATURES.filter((feature) => adapter.features.has(feature)),
     requiredLimits: Object.fromEntries(WANTED_LIMITS.map((name) => [name, adapter.limits[name]]))
