@@ -1,0 +1,12 @@
+import {address, currentNotebook, request} from "./server.js";
+
+/** The address of a file, by its path from the notebook or as a `--param` named it. */
+export function fileAddress(path: string): string {
+  return address("api/file", {notebook: currentNotebook(), path});
+}
+
+/** Fetches a file, by its path from the notebook or as a `--param` named it. */
+export async function openFile(path: string): Promise<File> {
+  const blob = await (await request(fileAddress(path))).blob();
+  return new File([blob], path.split(/[\\/]/).at(-1)!, {type: blob.type});
+}

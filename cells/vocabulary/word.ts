@@ -1,0 +1,31 @@
+import type {Scope} from "../../gpu/device/scope.js";
+
+/** A name that cells can use: the export of that name from a module loaded on first use. */
+export interface Word<Module = Record<string, unknown>, Kind = "plain" | "scoped" | "perRun"> {
+  kind: Kind;
+  load: () => Promise<Module>;
+}
+
+/** Cells get the export as it is. */
+export function plain<Module>(load: () => Promise<Module>): Word<Module, "plain"> {
+  return {kind: "plain", load};
+}
+
+/** The export is a function whose first parameter is a Scope, which cells leave out. */
+export function scoped<Module>(load: () => Promise<Module>): Word<Module, "scoped"> {
+  return {kind: "scoped", load};
+}
+
+/** The export is a function of the cell's current Run, and cells get what it resolves to. */
+export function perRun<Module>(load: () => Promise<Module>): Word<Module, "perRun"> {
+  return {kind: "perRun", load};
+}
+
+type Exporting<Name extends PropertyKey> =
+  | Word<Record<Name, unknown>, "plain" | "perRun">
+  | Word<Record<Name, (scope: Scope, ...parameters: never[]) => unknown>, "scoped">;
+
+/** Has the compiler check that each word's module exports it. */
+export function words<Table extends {[Name in keyof Table]: Exporting<Name>}>(table: Table): Table {
+  return table;
+}
