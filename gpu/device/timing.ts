@@ -1,0 +1,152 @@
+import {readBuffer} from "./buffers.js";
+import type {Gpu} from "./gpu.js";
+import {encodeDispatch, type Job, submit} from "./job.js";
+import type {Scope} from "./scope.js";
+
+/** A stage's measured time: the median of the samples, and their second lowest and highest. */
+export interface StageTime {
+  stage: string;
+  ms: number;
+  msLow: number;
+  msHigh: number;
+}
+
+/** With nine samples, the second lowest and highest hold the true median 96% of the time. */
+const SAMPLES = 9;
+const SOFTWARE_SAMPLES = 3;
+/** Browsers round timestamps to 0.07 ms, so a sample is the mean of runs that fill this long. */
+const SAMPLE_MS = 4;
+const MAX_TIMESTAMPS = 4096;
+/** An idle GPU lowers its clock, and takes about 0.3 s of work to raise it again. */
+const COOL_DOWN_MS = 1000;
+const WARM_UP_MS = 400;
+/** Runs shorter than this are submitted together, so that the GPU does not wait between them. */
+const SUBMISSION_MS = 100;
+
+const lastTimed = new WeakMap<Gpu, number>();
+
+/** Measures how long each stage of a job takes on this device. */
+export async function time(scope: Scope, job: Job): Promise<StageTime[]> {
+  return (await timeTogether(scope, [job]))[0];
+}
+
+/** Times several jobs in alternation, so that a drifting clock favours none of them. */
+export async function timeTogether(scope: Scope, jobs: Job[]): Promise<StageTime[][]> {
+  const {software} = scope.gpu.adapter;
+  const cold = performance.now() - (lastTimed.get(scope.gpu) ?? -Infinity) > COOL_DOWN_MS;
+  if (cold && !software) await warmUp(scope, jobs[0], WARM_UP_MS);
+  const runsPerSample: number[] = [];
+  for (const job of jobs) runsPerSample.push(await runsFilling(scope, job, SAMPLE_MS));
+  const samples = jobs.map((): number[][] => []);
+  for (let round = 0; round < (software ? SOFTWARE_SAMPLES : SAMPLES); round++) {
+    for (const [index, job] of jobs.entries()) {
+      const runs = await timeRuns(scope, job, runsPerSample[index]);
+      samples[index].push(runs[0].map((_, stage) => sum(runs.map((r) => r[stage])) / runs.length));
+    }
+  }
+  lastTimed.set(scope.gpu, performance.now());
+  return jobs.map((job, index) =>
+    stagesOf(job).map((stage, column) => {
+      const sorted = samples[index].map((sample) => sample[column]).sort((a, b) => a - b);
+      const trim = software ? 0 : 1;
+      return {stage, ms: median(sorted), msLow: sorted[trim], msHigh: sorted.at(-1 - trim)!};
+    })
+  );
+}
+
+/** The whole job's median time in a batch of runs, after a warm-up: how native benchmarks do it. */
+export async function timeBatch(
+  scope: Scope,
+  job: Job,
+  {runs, warmUpMs}: {runs: number; warmUpMs: number}
+): Promise<number> {
+  const together = await warmUp(scope, job, warmUpMs);
+  const times: number[] = [];
+  while (times.length < runs) {
+    times.push(...(await timeRuns(scope, job, Math.min(together, runs - times.length))).map(sum));
+  }
+  return median(times.sort((a, b) => a - b));
+}
+
+/** Keeps the GPU busy for a while, and returns how many runs make a submission. */
+async function warmUp(scope: Scope, job: Job, ms: number): Promise<number> {
+  const runs = await runsFilling(scope, job, SUBMISSION_MS / 4);
+  for (const end = performance.now() + ms; performance.now() < end;) {
+    await timeRuns(scope, job, runs);
+  }
+  return runs;
+}
+
+async function runsFilling(scope: Scope, job: Job, ms: number): Promise<number> {
+  const [stages] = await timeRuns(scope, job, 1);
+  const most = Math.floor(MAX_TIMESTAMPS / 2 / Math.max(job.dispatches.length, 1));
+  return Math.max(1, Math.min(most, Math.floor(ms / Math.max(sum(stages), 0.02))));
+}
+
+/** Milliseconds by run and stage. A lone run may be long, so it is submitted piece by piece. */
+async function timeRuns(scope: Scope, job: Job, runs: number): Promise<number[][]> {
+  const stages = stagesOf(job);
+  const passes = Array.from({length: runs}, () => [...job.dispatches.keys()]).flat();
+  const submissions = runs > 1 ? [passes] : passes.map((index) => [index]);
+  const timer = scope.device.features.has("timestamp-query") ? timeByGpu : timeByWallClock;
+  const ms: number[] = [];
+  for (const indices of submissions) {
+    ms.push(...(await scope.turn(() => timer(scope, job, indices))));
+  }
+  const times = Array.from({length: runs}, () => stages.map(() => 0));
+  passes.forEach((index, pass) => {
+    const run = Math.floor(pass / job.dispatches.length);
+    times[run][stages.indexOf(job.dispatches[index].stage)] += ms[pass];
+  });
+  return times;
+}
+
+function timeByGpu(scope: Scope, job: Job, indices: number[]): Promise<number[]> {
+  return scope.within(async (scope) => {
+    const {device} = scope;
+    const count = 2 * indices.length;
+    const querySet = scope.own(device.createQuerySet({type: "timestamp", count}));
+    const usage = GPUBufferUsage.QUERY_RESOLVE | GPUBufferUsage.COPY_SRC;
+    const resolved = scope.own(device.createBuffer({label: "timestamps", size: 8 * count, usage}));
+    const encoder = device.createCommandEncoder();
+    indices.forEach((index, pass) => {
+      if (index === 0) job.reset?.(encoder);
+      encodeDispatch(device, encoder, job.dispatches[index], {
+        querySet,
+        beginningOfPassWriteIndex: 2 * pass,
+        endOfPassWriteIndex: 2 * pass + 1
+      });
+    });
+    encoder.resolveQuerySet(querySet, 0, count, resolved, 0);
+    device.queue.submit([encoder.finish()]);
+    const ns = new BigInt64Array(await readBuffer(scope, resolved));
+    // Some devices' timestamps run backwards now and then.
+    return indices.map((_, pass) => Math.max(0, Number(ns[2 * pass + 1] - ns[2 * pass]) / 1e6));
+  });
+}
+
+/** Without timestamps, a pass's time includes the trip to the GPU and back. */
+async function timeByWallClock({device}: Scope, job: Job, indices: number[]): Promise<number[]> {
+  const ms: number[] = [];
+  for (const index of indices) {
+    const start = performance.now();
+    await submit(device, (encoder) => {
+      if (index === 0) job.reset?.(encoder);
+      encodeDispatch(device, encoder, job.dispatches[index]);
+    });
+    ms.push(performance.now() - start);
+  }
+  return ms;
+}
+
+function stagesOf({dispatches}: Job): string[] {
+  return [...new Set(dispatches.map(({stage}) => stage))];
+}
+
+function sum(values: number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function median(sorted: number[]): number {
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
