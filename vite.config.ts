@@ -5,6 +5,8 @@ export default defineConfig({
   environments: {
     // Node's side: the commands and the benchmark.
     ssr: {
+      // Draco's decoder, a CommonJS module, reads this as it starts.
+      define: {__dirname: "import.meta.dirname"},
       build: {
         outDir: "dist/cli",
         copyPublicDir: false,

@@ -20,6 +20,8 @@ export interface Scene {
   camera: Camera;
   /** Of the triangles; a point at the origin if there are none. */
   bounds: Bounds;
+  /** What was left out in reading the file, such as a texture that could not be found. */
+  warnings?: string[];
 }
 
 export interface Material {

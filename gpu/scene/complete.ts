@@ -1,0 +1,27 @@
+import {cameraFrom, defaultCamera, type View} from "./camera.js";
+import {chooseLights} from "./lights.js";
+import {boundsOf} from "./measures.js";
+import {material, type Light, type Material, type Scene, type Texture} from "./scene.js";
+import type {Triangles} from "./soup.js";
+
+/** What a file holds, which is often triangles alone. */
+export interface Model extends Triangles {
+  materials?: Material[];
+  textures?: Texture[];
+  lights?: Light[];
+  view?: View;
+}
+
+/** Makes a scene of a model, with a material, a camera and lights where it has none. */
+export function completeScene(name: string, model: Model): Scene {
+  const {lights = [], view, uvs, materials = [material()], textures = [], ...triangles} = model;
+  const bounds = boundsOf(model.positions);
+  const geometry = {name, ...triangles, materials, textures, bounds};
+  const camera = view ? cameraFrom(view, geometry) : defaultCamera(geometry);
+  return {
+    ...geometry,
+    ...(textures.length > 0 && {uvs: uvs ?? new Float32Array(6 * model.materialIds.length)}),
+    camera,
+    lights: chooseLights(lights, {...geometry, camera})
+  };
+}

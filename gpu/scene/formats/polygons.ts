@@ -1,0 +1,55 @@
+import earcut from "earcut";
+import {cross, dot, subtract, vectorAt, add, type Vec3} from "../vectors.js";
+
+const TRIANGLE = [0, 1, 2];
+const QUAD = [0, 1, 2, 0, 2, 3];
+const QUAD_BY_OTHER_DIAGONAL = [1, 2, 3, 1, 3, 0];
+
+/**
+ * Cuts a polygon, concave or not, into `count - 2` triangles wound as it is. They are given as
+ * places in `corners`, which holds the polygon's vertex indices.
+ */
+export function triangulate(
+  positions: Float32Array,
+  corners: ArrayLike<number>,
+  count: number
+): readonly number[] {
+  if (count < 3) return [];
+  if (count === 3) return TRIANGLE;
+  if (count === 4) return foldsOver(positions, corners) ? QUAD_BY_OTHER_DIAGONAL : QUAD;
+
+  const origin = vectorAt(positions, 3 * corners[0]);
+  const points = Array.from({length: count}, (_, i) =>
+    subtract(vectorAt(positions, 3 * corners[i]), origin)
+  );
+  const blades = points.slice(2).map((point, i) => cross(points[i + 1], point));
+  const normal = blades.reduce(add);
+  if (blades.every((blade) => dot(blade, normal) >= 0)) {
+    return blades.flatMap((_, i) => [0, i + 1, i + 2]);
+  }
+  const triangles = clipEars(points, normal);
+  // Earcut drops repeated and collinear corners, which would shift every later triangle's index.
+  while (triangles.length < 3 * (count - 2)) triangles.push(0);
+  return triangles;
+}
+
+/** Whether the two halves of a quad, cut from its first corner, face opposite ways. */
+function foldsOver(positions: Float32Array, corners: ArrayLike<number>): boolean {
+  const origin = vectorAt(positions, 3 * corners[0]);
+  const b = subtract(vectorAt(positions, 3 * corners[1]), origin);
+  const c = subtract(vectorAt(positions, 3 * corners[2]), origin);
+  const d = subtract(vectorAt(positions, 3 * corners[3]), origin);
+  return dot(cross(b, c), cross(c, d)) < 0;
+}
+
+function clipEars(points: Vec3[], normal: Vec3): number[] {
+  const sizes = normal.map(Math.abs);
+  const axis = sizes.indexOf(Math.max(...sizes));
+  const triangles = earcut(points.flatMap((p) => [p[(axis + 1) % 3], p[(axis + 2) % 3]]));
+  for (let i = 0; i < triangles.length; i += 3) {
+    const [a, b, c] = triangles.slice(i, i + 3);
+    const winding = cross(subtract(points[b], points[a]), subtract(points[c], points[a]));
+    if (winding[axis] * normal[axis] < 0) triangles.splice(i + 1, 2, c, b);
+  }
+  return triangles;
+}

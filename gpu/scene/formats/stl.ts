@@ -1,0 +1,108 @@
+import type {Model} from "../complete.js";
+import {checkTriangleCount, figure} from "../limits.js";
+import {checkCoordinates, quote, truncated} from "../refusal.js";
+import {Soup} from "../soup.js";
+import {PROGRESS_MASK, viewOf, type Reading} from "./format.js";
+import {triangulate} from "./polygons.js";
+import {Words} from "./words.js";
+
+const HEADER_BYTES = 84;
+const FACET_BYTES = 50;
+const NORMAL_BYTES = 12;
+
+/** Reads STL, text or binary. Its normals are one a facet, so they are left to the winding. */
+export function readStl(bytes: Uint8Array, reading: Reading): Model {
+  const model = isText(bytes) ? readText(new Words(bytes), reading) : readBinary(bytes, reading);
+  if (model.materialIds.length === 0) throw new Error("there are no faces");
+  return model;
+}
+
+/** Binary files may begin with "solid" too, but their count of facets has a control byte on top. */
+function isText(bytes: Uint8Array): boolean {
+  const fits =
+    bytes.length >= HEADER_BYTES &&
+    bytes.length === HEADER_BYTES + FACET_BYTES * viewOf(bytes).getUint32(80, true);
+  const start = bytes.subarray(0, HEADER_BYTES + FACET_BYTES);
+  const wide = bytes[0] * bytes[1] === 0xff * 0xfe;
+  return !fits && (wide || start.every((byte) => byte >= 9));
+}
+
+function readBinary(bytes: Uint8Array, {progress, warn}: Reading): Model {
+  if (bytes.length < HEADER_BYTES) throw truncated("the header", HEADER_BYTES, bytes.length);
+  const view = viewOf(bytes);
+  const room = (bytes.length - HEADER_BYTES) / FACET_BYTES;
+  // A writer that streams its facets may never go back to fill in the count.
+  const count = view.getUint32(80, true) || (Number.isInteger(room) ? room : 0);
+  const size = HEADER_BYTES + FACET_BYTES * count;
+  if (count > room) throw truncated(`a header of ${figure(count)} triangles`, size, bytes.length);
+  if (room - count >= 1) {
+    warn(`${figure(bytes.length - size)} bytes after the header's ${count} triangles are left out`);
+  }
+  checkTriangleCount(count);
+  const positions = new Float32Array(9 * count);
+  for (let facet = 0; facet < count; facet++) {
+    if ((facet & PROGRESS_MASK) === 0) progress("Reading", facet / count);
+    const offset = HEADER_BYTES + FACET_BYTES * facet + NORMAL_BYTES;
+    for (let k = 0; k < 9; k++) positions[9 * facet + k] = view.getFloat32(offset + 4 * k, true);
+  }
+  checkCoordinates(positions, "triangle", 9);
+  return {positions, materialIds: new Uint32Array(count)};
+}
+
+function readText(words: Words, {progress}: Reading): Model {
+  const soup = new Soup();
+  const expect = (keyword: string): void => {
+    if (words.seek() && words.take(keyword)) return;
+    const found = words.word();
+    if (!words.seek()) throw words.missing(quote(keyword));
+    throw new Error(`expected ${quote(keyword)}, but found ${quote(found)}`);
+  };
+  const comes = (keyword: string): boolean => words.seek() && words.take(keyword);
+  let loop = new Float32Array(9);
+  const corners = [0, 1, 2];
+
+  const readFacet = (): void => {
+    while (words.seek() && !words.take("outer") && !words.take("endfacet")) words.word();
+    expect("loop");
+    let count = 0;
+    for (; comes("vertex"); count++) {
+      if (3 * count === loop.length) loop = Float32Array.of(...loop, ...loop);
+      corners[count] = count;
+      for (let k = 0; k < 3; k++) loop[3 * count + k] = words.coordinate();
+    }
+    expect("endloop");
+    if (count < 3) throw new Error(`a facet has ${count} vertices, and needs 3`);
+    expect("endfacet");
+    const cut = triangulate(loop, corners, count);
+    for (let i = 0; i < cut.length; i += 3) soup.add(loop, cut[i], cut[i + 1], cut[i + 2], 0);
+  };
+
+  try {
+    while (words.seek()) {
+      expect("solid");
+      // The name runs to the end of the line, unless the whole solid is on that line.
+      while (words.more() && !startsFacet(words)) words.word();
+      while (words.seek() && !words.take("endsolid")) {
+        if ((soup.count & PROGRESS_MASK) === 0)
+          progress("Reading", words.offset / words.bytes.length);
+        if (words.take("color")) words.endLine();
+        else {
+          expect("facet");
+          readFacet();
+        }
+        if (!words.seek()) throw words.missing('"endsolid"');
+      }
+      words.endLine();
+    }
+  } catch (error) {
+    throw words.placed(error);
+  }
+  return soup.finish();
+}
+
+function startsFacet(words: Words): boolean {
+  const {offset} = words;
+  const starts = words.take("facet") && words.take("normal");
+  words.offset = offset;
+  return starts;
+}

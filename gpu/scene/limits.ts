@@ -1,0 +1,26 @@
+/** Above the largest public scans, and low enough that the positions fit in one browser array. */
+export const MAX_TRIANGLES = 30_000_000;
+
+/** Of one file, unpacked: about the most that a browser puts in one array. */
+export const MAX_FILE_BYTES = 2_000_000_000;
+
+/** Each costs a shadow ray at every hit. */
+export const MAX_LIGHTS = 8;
+
+/** Of all textures together, so that they fit in WebGPU's default binding of 128 MiB. */
+export const MAX_TEXELS = 2 ** 24;
+
+export function checkTriangleCount(count: number): void {
+  if (count <= MAX_TRIANGLES) return;
+  throw new Error(`${figure(count)} triangles are past the limit of ${figure(MAX_TRIANGLES)}`);
+}
+
+export function checkFileSize(bytes: number): void {
+  if (bytes <= MAX_FILE_BYTES) return;
+  throw new Error(`${figure(bytes)} bytes are past the limit of ${figure(MAX_FILE_BYTES)}`);
+}
+
+/** A count as messages give it. */
+export function figure(count: number): string {
+  return count.toLocaleString("en-US");
+}
