@@ -1,5 +1,4 @@
 import {readFile, stat} from "node:fs/promises";
-import {sep} from "node:path";
 import {getSystemErrorMap} from "node:util";
 import jpeg from "jpeg-js";
 import {PNG} from "pngjs";
@@ -18,7 +17,7 @@ export function readSceneFile(
   {textures = true, onProgress}: SceneFileOptions = {}
 ): Promise<Scene> {
   const options = {onProgress, decodeImage: textures ? decodeImage : undefined};
-  return readScene(path.replaceAll(sep, "/"), open, options);
+  return readScene(path, open, options);
 }
 
 async function open(path: string): Promise<Uint8Array> {

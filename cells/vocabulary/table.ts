@@ -1,4 +1,4 @@
-import {plain, scoped, words} from "./word.js";
+import {perRun, plain, scoped, words} from "./word.js";
 
 /**
  * Every name that a cell can use without importing it. A line names a module that exports the
@@ -15,9 +15,11 @@ export const vocabulary = words({
   readBuffer: scoped(() => import("../../gpu/device/buffers.js")),
   compileKernel: scoped(() => import("../../gpu/device/kernel.js")),
   run: scoped(() => import("../../gpu/device/job.js")),
-  sequence: plain(() => import("../../gpu/device/job.js"))
+  sequence: plain(() => import("../../gpu/device/job.js")),
 
   // Scenes
+  scenePicker: plain(() => import("../views/scene-picker.js")),
+  loadScene: perRun(() => import("../scenes/load.js"))
 
   // Trees and rays
 

@@ -1,6 +1,6 @@
 /** The path of a file that another names, as seen from where that other's own path starts. */
 export function beside(path: string, reference: string): string {
-  const parts = path.split("/").slice(0, -1);
+  const parts = path.split(/[\\/]/).slice(0, -1);
   for (const part of reference.split(/[\\/]/)) {
     if (part === ".." && parts.length > 0 && parts.at(-1) !== "..") parts.pop();
     else if (part !== "." && part !== "") parts.push(part);

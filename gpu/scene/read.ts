@@ -8,7 +8,7 @@ import {placed} from "./refusal.js";
 import type {Scene} from "./scene.js";
 import type {DecodeImage} from "./textures.js";
 
-/** Gives a file's bytes, or rejects with the cause. Paths are separated by `/`. */
+/** Gives a file's bytes, or rejects with the cause. */
 export type Open = (path: string) => Promise<Uint8Array>;
 
 export interface Progress {
@@ -57,7 +57,7 @@ export async function readScene(
   try {
     progress("Opening", 0);
     const bytes = await load(name);
-    const read = readerFor(name, bytes);
+    const read = await readerFor(name, bytes);
     if (bytes.length === 0 && extensionOf(name) !== ".tri") throw new Error("the file is empty");
     const reading = {name: baseName(name), open: openCompanion, decodeImage, progress, warn};
     const model = await read(bytes, reading);

@@ -1,26 +1,21 @@
 import {extensionOf} from "../paths.js";
 import type {Reader} from "./format.js";
-import {readObj} from "./obj/obj.js";
-import {readPly} from "./ply/ply.js";
-import {readStl} from "./stl.js";
-import {readTri} from "./tri.js";
 
 interface Format {
-  read: Reader;
+  load: () => Promise<Reader>;
   /** How files of this format begin, which counts for more than their name. */
   signature?: RegExp;
 }
 
-// glTF's libraries are large, so they are loaded when first needed.
-const readGltf: Reader = async (...file) => (await import("./gltf/gltf.js")).readGltf(...file);
+const gltf: Format["load"] = async () => (await import("./gltf/gltf.js")).readGltf;
 
 const FORMATS = new Map<string, Format>([
-  [".glb", {read: readGltf, signature: /^glTF[^\w\s]/}],
-  [".gltf", {read: readGltf}],
-  [".obj", {read: readObj}],
-  [".ply", {read: readPly, signature: /^ply\s+(format|comment) /}],
-  [".stl", {read: readStl}],
-  [".tri", {read: readTri}]
+  [".glb", {load: gltf, signature: /^glTF\p{Cc}/u}],
+  [".gltf", {load: gltf}],
+  [".obj", {load: async () => (await import("./obj/obj.js")).readObj}],
+  [".ply", {load: async () => (await import("./ply/ply.js")).readPly, signature: /^ply\s+format /}],
+  [".stl", {load: async () => (await import("./stl.js")).readStl}],
+  [".tri", {load: async () => (await import("./tri.js")).readTri}]
 ]);
 
 /** What people end up with in place of the file they meant to download. */
@@ -34,7 +29,7 @@ const IMPOSTORS: [signature: RegExp, cause: string][] = [
     "a Git LFS pointer, not the file itself: run `git lfs pull`"
   ],
   [/^\s*<\?xml/, "an XML document, not a format that can be read"],
-  [/^PK\u{3}\u{4}/u, "a zip archive: unpack it first"],
+  [/^PK\p{Cc}{2}.\p{Cc}/u, "a zip archive: unpack it first"],
   [/^Kaydara FBX/, "an FBX file: export it as glTF"],
   [/^BLENDER[-_]\w\d{3}/, "a Blender file: export it as glTF"]
 ];
@@ -45,12 +40,12 @@ export function isMeshName(path: string): boolean {
   return FORMATS.has(extensionOf(path));
 }
 
-export function readerFor(path: string, bytes: Uint8Array): Reader {
+export function readerFor(path: string, bytes: Uint8Array): Promise<Reader> {
   const start = startOf(bytes);
   const format =
     [...FORMATS.values()].find(({signature}) => signature?.test(start)) ??
     FORMATS.get(extensionOf(path));
-  if (format) return format.read;
+  if (format) return format.load();
   throw new Error(`not a known kind of mesh: the name should end in ${EXTENSIONS.join(", ")}`);
 }
 
