@@ -1,6 +1,8 @@
 #!/usr/bin/env node
 import {Command} from "commander";
 import manifest from "../package.json";
+import {occupancy} from "./commands/occupancy.js";
+import {profile} from "./commands/profile.js";
 import {scene} from "./commands/scene.js";
 
 const program = new Command("warpbook")
@@ -8,6 +10,8 @@ const program = new Command("warpbook")
   .version(manifest.version)
   .enablePositionalOptions();
 
+program.addCommand(profile);
+program.addCommand(occupancy);
 program.addCommand(scene);
 
 try {

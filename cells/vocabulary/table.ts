@@ -19,9 +19,18 @@ export const vocabulary = words({
 
   // Scenes
   scenePicker: plain(() => import("../views/scene-picker.js")),
-  loadScene: perRun(() => import("../scenes/load.js"))
+  loadScene: perRun(() => import("../scenes/load.js")),
 
   // Trees and rays
 
   // The profiler
+  kernelJob: scoped(() => import("../../gpu/profile/kernel-job.js")),
+  profile: scoped(() => import("../../gpu/profile/profile.js")),
+  measure: scoped(() => import("../../gpu/profile/measure.js")),
+  threadsInFlight: scoped(() => import("../../gpu/profile/in-flight.js")),
+  occupancy: plain(() => import("../../gpu/profile/occupancy.js")),
+  architecture: plain(() => import("../../gpu/profile/occupancy.js")),
+  architectures: plain(() => import("../../gpu/profile/occupancy.js")),
+  sectorPicture: plain(() => import("../views/profile/sector-picture.js")),
+  lanePicture: plain(() => import("../views/profile/lane-picture.js"))
 });

@@ -1,0 +1,27 @@
+import type {TextureType} from "wesl/core";
+import type {Scope} from "../device/scope.js";
+
+const SAMPLED_FORMATS = {f32: "rgba8unorm", u32: "rgba8uint", i32: "rgba8sint"} as const;
+
+/** Makes a zero-filled texture of the kind that a kernel declares. */
+export function blankTexture(
+  scope: Scope,
+  label: string,
+  {name, format, sampled}: TextureType,
+  [width, height, layers]: readonly number[]
+): GPUTextureView {
+  const shape = /(1d|2d|3d|cube)(_array)?$/.exec(name)?.[0].replace("_", "-");
+  if (!shape) throw new TypeError(`${label} is a ${name}, which only a program can supply`);
+  const multisampled = name.includes("multisampled");
+  const {STORAGE_BINDING, TEXTURE_BINDING, RENDER_ATTACHMENT} = GPUTextureUsage;
+  const texture = scope.device.createTexture({
+    label,
+    size: [width, height ?? (shape === "1d" ? 1 : width), layers ?? (/cube/.test(shape) ? 6 : 1)],
+    dimension: shape === "1d" || shape === "3d" ? shape : "2d",
+    format:
+      (format as GPUTextureFormat) ?? SAMPLED_FORMATS[sampled?.scalar as "f32"] ?? "depth16unorm",
+    sampleCount: multisampled ? 4 : 1,
+    usage: format ? STORAGE_BINDING : TEXTURE_BINDING | (multisampled ? RENDER_ATTACHMENT : 0)
+  });
+  return scope.own(texture).createView({dimension: shape as GPUTextureViewDimension});
+}

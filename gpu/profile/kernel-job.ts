@@ -1,0 +1,145 @@
+import {createBuffer, readBuffer} from "../device/buffers.js";
+import type {Binding, Job} from "../device/job.js";
+import {compileKernel, type Kernel} from "../device/kernel.js";
+import {linkProgram} from "../device/link.js";
+import type {Scope} from "../device/scope.js";
+import type {Shader} from "../device/shader.js";
+import {blankTexture} from "./blank-texture.js";
+import {moduleOf} from "./instrument.js";
+import {layoutOf} from "./wgsl/layout.js";
+import {entryPoints, type KernelSource, Module, type Variable} from "./wgsl/module.js";
+import {byteLength, decode, encode, type Value} from "./wgsl/values.js";
+
+export interface EntryOptions {
+  /** Needed only where there are several. */
+  entryPoint?: string;
+  overrides?: Record<string, number | boolean>;
+}
+
+export interface KernelJobOptions extends EntryOptions {
+  workgroups: number | readonly number[];
+  /**
+   * By the WGSL variable's name: a value, a runtime-sized array's length, a blank texture's size,
+   * or a buffer, texture or sampler of your own. What is left out is zero-filled.
+   */
+  buffers?: Record<string, Value | Binding | GPUTexture>;
+  /** The shader's name, or else the entry point's, unless given. */
+  stage?: string;
+}
+
+/** A job of one dispatch, whose buffers can be read as values. */
+export interface KernelJob extends Job {
+  kernel: Kernel;
+  /** The buffers made for the kernel that it can write, by name. */
+  outputs: Record<string, GPUBuffer>;
+  /** Reads one of the outputs, in the form in which it was given. */
+  read(name: string): Promise<Value>;
+}
+
+/** Links a shader, and settles which entry point and overrides are meant. */
+export async function kernelSource(main: Shader, options: EntryOptions): Promise<KernelSource> {
+  const linked = await linkProgram({main});
+  const names = entryPoints(linked.code);
+  const {entryPoint = names.length === 1 ? names[0] : "main"} = options;
+  if (!names.includes(entryPoint)) {
+    const fault = options.entryPoint ? `no entry point ${entryPoint}` : "several entry points";
+    const what =
+      names.length > 0 ? `${fault}; choose from: ${names.join(", ")}` : "no @compute function";
+    throw new Error(`${main.name ?? "The kernel"} has ${what}`);
+  }
+  const keys = new Module({...linked, entryPoint, overrides: {}}).overrideKeys;
+  const overrides: Record<string, number> = {};
+  for (const [name, value] of Object.entries(options.overrides ?? {})) {
+    const key = keys.get(name) ?? [...keys.values()].find((id) => id === name);
+    if (key === undefined) {
+      const others = keys.size > 0 ? `, only: ${[...keys.keys()].join(", ")}` : "";
+      throw new Error(`${main.name ?? "The kernel"} has no override ${name}${others}`);
+    }
+    overrides[key] = +value;
+  }
+  return {...linked, entryPoint, overrides};
+}
+
+/** Makes a job of any compute kernel, laying out its buffers from the kernel's own types. */
+export async function kernelJob(
+  scope: Scope,
+  shader: Shader | string,
+  {workgroups, buffers = {}, stage, ...options}: KernelJobOptions
+): Promise<KernelJob> {
+  const main = typeof shader === "string" ? {code: shader} : shader;
+  const grid = checkedGrid(scope, workgroups);
+  const {entryPoint, overrides} = await kernelSource(main, options);
+  const label = main.name ?? entryPoint;
+  const kernel = await compileKernel(scope, {label, main, entryPoint, overrides});
+  const module = moduleOf(kernel);
+  const unknown = Object.keys(buffers).find((name) => module.variable(name)?.group === undefined);
+  if (unknown) {
+    const names = kernel.resources.map(({name}) => name).join(", ");
+    throw new Error(`${label} binds nothing named ${unknown}, only: ${names}`);
+  }
+  const bindings: Record<string, Binding> = {};
+  const outputs: Record<string, GPUBuffer> = {};
+  const resets: ((encoder: GPUCommandEncoder) => void)[] = [];
+
+  function bind({name, type, space, writable}: Variable): Binding {
+    const given = Object.hasOwn(buffers, name) ? buffers[name] : undefined;
+    if (given instanceof GPUTexture) return given.createView();
+    if (isBinding(given)) return given;
+    if (type.kind === "sampler")
+      return scope.device.createSampler(type.comparison ? {compare: "less"} : {});
+    if (type.kind === "texture") {
+      if (given === undefined) throw new Error(`${name} is a texture: give its size`);
+      return blankTexture(scope, name, type, [given].flat() as number[]);
+    }
+    const layout = layoutOf(module, type);
+    const {maxStorageBufferBindingSize, maxUniformBufferBindingSize} = scope.device.limits;
+    const limit = space === "uniform" ? maxUniformBufferBindingSize : maxStorageBufferBindingSize;
+    const bytes = byteLength(layout, given, name);
+    if (bytes > limit)
+      throw new RangeError(`${name} needs ${bytes} bytes, and this device binds ${limit} at most`);
+    const contents = encode(layout, given, name);
+    const buffer = createBuffer(scope, name, contents);
+    if (!writable) return buffer;
+    const initial =
+      typeof contents !== "number" && createBuffer(scope, `${name}, at first`, contents);
+    resets.push((encoder) =>
+      initial
+        ? encoder.copyBufferToBuffer(initial, 0, buffer, 0, buffer.size)
+        : encoder.clearBuffer(buffer)
+    );
+    return (outputs[name] = buffer);
+  }
+
+  await scope.turn(() => {
+    for (const {name} of kernel.resources) bindings[name] = bind(module.variable(name)!);
+  });
+  return {
+    kernel,
+    outputs,
+    dispatches: [{stage: stage ?? label, kernel, bindings, workgroups: grid}],
+    reset: (encoder) => resets.forEach((reset) => reset(encoder)),
+    async read(name) {
+      if (!Object.hasOwn(outputs, name)) {
+        throw new Error(`${label} has no output ${name}, only: ${Object.keys(outputs).join(", ")}`);
+      }
+      const bytes = await scope.turn(() => readBuffer(scope, outputs[name]));
+      return decode(layoutOf(module, module.variable(name)!.type), bytes, buffers[name] as Value);
+    }
+  };
+}
+
+function isBinding(given: unknown): given is Binding {
+  if (given instanceof GPUBuffer || given instanceof GPUTextureView || given instanceof GPUSampler)
+    return true;
+  return (given as GPUBufferBinding | undefined)?.buffer instanceof GPUBuffer;
+}
+
+function checkedGrid({device}: Scope, workgroups: KernelJobOptions["workgroups"]): number[] {
+  const grid = [workgroups].flat();
+  const limit = device.limits.maxComputeWorkgroupsPerDimension;
+  const fits = (count: number): boolean => Number.isInteger(count) && count >= 1 && count <= limit;
+  if (grid.length >= 1 && grid.length <= 3 && grid.every(fits)) return grid;
+  throw new RangeError(
+    `workgroups must be one to three whole numbers from 1 to ${limit}, not ${grid.join(",")}`
+  );
+}

@@ -1,0 +1,113 @@
+import {type Dispatch, type Job, run} from "../device/job.js";
+import type {Kernel} from "../device/kernel.js";
+import type {Scope} from "../device/scope.js";
+import {type CountedDispatch, countDispatch} from "./count.js";
+import {instrument, type Instrumented, moduleOf} from "./instrument.js";
+import {type StageProfile, summarize} from "./stage-profile.js";
+import {groups} from "./sums.js";
+import {Tracer} from "./trace.js";
+import {deviceDependencies} from "./wgsl/dependencies.js";
+import {workingCopy} from "./working-copy.js";
+
+export type {StageProfile};
+
+export interface ProfileOptions {
+  /** Lanes in a warp: 32 unless given, or 64. */
+  lanes?: number;
+  /** About how many warps of each dispatch to trace: 512 unless given, all with Infinity. */
+  sampleWarps?: number;
+  /** The same seed picks the same warps. */
+  seed?: number;
+  /** The stages to profile. The others are only run. */
+  stages?: string[];
+  /** Leaves what the probed kernels wrote in the job's buffers, or in these of them. */
+  keepResults?: boolean | GPUBuffer[];
+}
+
+const KEPT_WARPS = 48;
+
+/** Counts what the warps of each stage do, line by line. The job's buffers stay untouched. */
+export async function profile(
+  parent: Scope,
+  job: Job,
+  {lanes = 32, sampleWarps = 512, seed = 1, stages, keepResults = false}: ProfileOptions = {}
+): Promise<StageProfile[]> {
+  if (lanes !== 32 && lanes !== 64) throw new RangeError(`A warp has 32 or 64 lanes, not ${lanes}`);
+  if (!(sampleWarps >= 1))
+    throw new RangeError(`sampleWarps must be 1 or more, not ${sampleWarps}`);
+  const all = [...new Set(job.dispatches.map(({stage}) => stage))];
+  const unknown = stages?.find((stage) => !all.includes(stage));
+  if (unknown) throw new RangeError(`The job has no stage "${unknown}", only: ${all.join(", ")}`);
+  const wanted = ({stage}: Dispatch): boolean => stages?.includes(stage) ?? true;
+  const byStage = groups(job.dispatches.filter(wanted), ({stage}) => stage);
+
+  return parent.within(async (scope) => {
+    const probed = await instrumentAll(scope, byStage.flat());
+    const copy = await workingCopy(scope, job);
+    const tracer = new Tracer(scope, {lanes, sampleWarps, seed});
+    const counted = new Map(all.map((stage) => [stage, [] as CountedDispatch[]]));
+    const end = keepResults ? undefined : copy.dispatches.findLastIndex(wanted) + 1;
+    await copy.rewind();
+    for (const [index, dispatch] of copy.dispatches.slice(0, end).entries()) {
+      if (!wanted(dispatch)) {
+        await run(scope, {dispatches: [dispatch]});
+        continue;
+      }
+      const instrumented = probed.get(dispatch.kernel)!;
+      const trace = await tracer.trace(dispatch, instrumented, async () => {
+        copy.dispatches.slice(0, index + 1).forEach(({kernel}) => checkRepeatable(kernel));
+        await copy.rewind();
+        await run(scope, {dispatches: copy.dispatches.slice(0, index)});
+      });
+      const before = counted.get(dispatch.stage)!;
+      const siblings = byStage.find(([{stage}]) => stage === dispatch.stage)!.length;
+      before.push(
+        await countDispatch(dispatch, instrumented, trace, {
+          lanes,
+          firstWarp: before.reduce((warps, {totalWarps}) => warps + totalWarps, 0),
+          keepWarps: Math.ceil(KEPT_WARPS / siblings),
+          signal: scope.signal
+        })
+      );
+    }
+    if (keepResults) await copy.keep(keepResults === true ? undefined : keepResults);
+    return byStage.map((dispatches) => {
+      const [{stage}] = dispatches;
+      return summarize(stage, lanes, counted.get(stage)!, notesOn(dispatches, counted.get(stage)!));
+    });
+  });
+}
+
+async function instrumentAll(
+  scope: Scope,
+  dispatches: Dispatch[]
+): Promise<Map<Kernel, Instrumented>> {
+  const probed = new Map<Kernel, Instrumented>();
+  for (const {kernel} of dispatches) {
+    if (!probed.has(kernel)) probed.set(kernel, await instrument(scope, kernel));
+  }
+  return probed;
+}
+
+/** A texture is bound by a view, through which it cannot be copied or put back. */
+function checkRepeatable(kernel: Kernel): void {
+  const module = moduleOf(kernel);
+  for (const {name} of kernel.resources) {
+    const {type} = module.variable(name)!;
+    if (type.kind === "texture" && type.access === "read_write") {
+      const reason = `its trace overflowed, and a second run would find ${name} changed`;
+      module.refuse(module.entry.name, `${reason}. Sample fewer warps`);
+    }
+  }
+}
+
+function notesOn(dispatches: Dispatch[], counted: CountedDispatch[]): string[] {
+  const notes = dispatches.flatMap(({kernel}) => deviceDependencies(moduleOf(kernel)));
+  if (counted.some(({sampledWork}) => sampledWork > 0 && Math.abs(Math.log2(sampledWork)) > 0.5)) {
+    notes.push(
+      "The sampled warps did far more or less work than the rest. Totals are scaled by the work " +
+        "of all lanes, but the split between lines is uncertain: sample more warps."
+    );
+  }
+  return [...new Set(notes)];
+}

@@ -1,0 +1,204 @@
+import type {Access, Block, Branch, Index, Op, Plan, Step} from "./plan.js";
+import {CHUNK_WORDS} from "./trace.js";
+
+/** The lanes that are active, in no order. */
+export type Lanes = readonly number[];
+
+/** Watches a warp run. */
+export interface Observer {
+  step(step: Step, lanes: Lanes): void;
+  /** `addresses`, by lane, are offsets into the variable, before the pieces' own. */
+  access(access: Access, lanes: Lanes, addresses: Uint32Array): void;
+  branch?(branch: Branch, lanes: Lanes, divergent: boolean): void;
+  outOfBounds?(step: Step): void;
+  /** Lanes sat out this many instructions between them, having parted from others at the branch. */
+  idle?(branch: Branch, laneInstructions: number): void;
+}
+
+/** The trace of one warp: each lane's chain of chunks. */
+export interface WarpTrace {
+  words: Uint32Array;
+  /** The first lane's first chunk. Those of the other lanes follow it. */
+  chunk: number;
+  lanes: number;
+}
+
+const NONE: Lanes = [];
+const NOBODY: Observer = {step() {}, access() {}};
+const MAX_LANES = 64;
+const LAST_WORD = CHUNK_WORDS - 1;
+
+/** Runs a plan for a warp in lockstep, reconverging at the end of each structured statement. */
+export class Replay {
+  /** How many words the last warp read. */
+  events = 0;
+  readonly #slots: Uint32Array[];
+  readonly #zeros = new Uint32Array(MAX_LANES);
+  /** By label, the lanes that have left a block early. */
+  readonly #waiting: {lanes: Lanes; since: number; cause?: Branch}[][];
+  /** Instructions run so far, and the branch that parted the lanes now running from the rest. */
+  #clock = 0;
+  #cause?: Branch;
+  readonly #cursors = new Uint32Array(MAX_LANES);
+  readonly #paths = new Uint32Array(MAX_LANES);
+  /** The word that each active lane has just read. */
+  readonly #read = new Uint32Array(MAX_LANES);
+  #words: Uint32Array = this.#zeros;
+  #observer = NOBODY;
+
+  constructor(
+    readonly plan: Plan,
+    /** The bytes bound to each storage variable. */
+    readonly boundBytes: Record<string, number>
+  ) {
+    this.#slots = Array.from({length: plan.slots}, () => new Uint32Array(MAX_LANES));
+    this.#waiting = Array.from({length: plan.labels}, () => []);
+  }
+
+  run({words, chunk, lanes: count}: WarpTrace, observer: Observer): void {
+    const lanes = Array.from({length: count}, (_, lane) => lane);
+    [this.#words, this.#observer, this.events] = [words, observer, count];
+    for (const lane of lanes) this.#cursors[lane] = (chunk + lane) * CHUNK_WORDS;
+    this.#paths.fill(0);
+    this.#clock = 0;
+    this.#run(this.plan.body, lanes);
+    // Kept warps hold on to this replay, which must not hold on to the whole trace.
+    [this.#words, this.#observer] = [this.#zeros, NOBODY];
+    if (lanes.some((lane) => words[this.#cursors[lane]] !== this.#paths[lane])) throw mismatch();
+  }
+
+  /** Returns the lanes that reach the end. */
+  #run(ops: Op[], lanes: Lanes): Lanes {
+    for (let i = 0; i < ops.length && lanes.length > 0; i++) {
+      const op = ops[i];
+      switch (op.kind) {
+        case "step":
+          this.#clock += op.instructions;
+          this.#observer.step(op, lanes);
+          break;
+        case "access":
+          this.#observer.access(op, lanes, this.#slot(op.slot));
+          break;
+        case "index":
+          this.#index(op, lanes);
+          break;
+        case "branch":
+          lanes = this.#branch(op, lanes);
+          break;
+        case "block":
+          lanes = this.#block(op, lanes);
+          break;
+        case "repeat":
+          while (lanes.length > 0) lanes = this.#run(op.body, lanes);
+          break;
+        case "exit":
+          this.#waiting[op.label].push({lanes, since: this.#clock, cause: this.#cause});
+          return NONE;
+      }
+    }
+    return lanes;
+  }
+
+  #block({body, label}: Block, lanes: Lanes): Lanes {
+    const cause = this.#cause;
+    let after = this.#run(body, lanes);
+    for (let left; (left = this.#waiting[label].pop());) {
+      if (left.cause)
+        this.#observer.idle?.(left.cause, left.lanes.length * (this.#clock - left.since));
+      after = join(after, left.lanes);
+    }
+    if (after.length === lanes.length) this.#cause = cause;
+    return after;
+  }
+
+  #index(op: Index, lanes: Lanes): void {
+    const {stride, count = Math.floor((this.boundBytes[op.variable.name] - op.start) / stride)} =
+      op;
+    const from = this.#slot(op.from);
+    const to = this.#slots[op.slot];
+    const indices = this.#next(op.probe, lanes);
+    for (let i = 0; i < lanes.length; i++) {
+      const lane = lanes[i];
+      // WebGPU keeps an index within its array.
+      if (indices[lane] >= count) this.#observer.outOfBounds?.(op.step);
+      to[lane] = from[lane] + Math.min(indices[lane], count - 1) * stride;
+    }
+  }
+
+  #branch(op: Branch, lanes: Lanes): Lanes {
+    const choices = this.#next(op.probe, lanes);
+    const first = choices[lanes[0]];
+    let divergent = false;
+    for (let i = 0; i < lanes.length; i++) {
+      if (choices[lanes[i]] >= op.arms.length) throw mismatch();
+      if (choices[lanes[i]] !== first) divergent = true;
+    }
+    this.#observer.branch?.(op, lanes, divergent);
+    if (!divergent) return this.#run(op.arms[first], lanes);
+    const parts = op.arms.map((): number[] => []);
+    for (let i = 0; i < lanes.length; i++) parts[choices[lanes[i]]].push(lanes[i]);
+    const cause = this.#cause;
+    let after = NONE;
+    let toCome = lanes.length;
+    for (let i = 0; i < parts.length; i++) {
+      // The arm for true is written, and so runs, before the one for false.
+      const arm = op.arms.length === 2 ? 1 - i : i;
+      const since = this.#clock;
+      toCome -= parts[arm].length;
+      this.#cause = op;
+      const through = this.#run(op.arms[arm], parts[arm]);
+      this.#observer.idle?.(op, (toCome + after.length) * (this.#clock - since));
+      after = join(after, through);
+    }
+    this.#cause = after.length === lanes.length ? cause : op;
+    return after;
+  }
+
+  #next(probe: number, lanes: Lanes): Uint32Array {
+    const words = this.#words;
+    const cursors = this.#cursors;
+    const paths = this.#paths;
+    const read = this.#read;
+    for (let i = 0; i < lanes.length; i++) {
+      const lane = lanes[i];
+      const at = cursors[lane] + 1;
+      read[lane] = words[at - 1];
+      cursors[lane] = (at & LAST_WORD) === LAST_WORD ? words[at] * CHUNK_WORDS : at;
+      paths[lane] = Math.imul(paths[lane], 31) + probe;
+    }
+    this.events += lanes.length;
+    if (this.events > words.length) throw mismatch();
+    return read;
+  }
+
+  #slot(slot: number | undefined): Uint32Array {
+    return slot === undefined ? this.#zeros : this.#slots[slot];
+  }
+
+  /** Copies the warp that has just run out of the trace, which can then be let go. */
+  extract({words, chunk, lanes}: WarpTrace): WarpTrace {
+    const copy = new Uint32Array((Math.ceil(this.events / LAST_WORD) + lanes) * CHUNK_WORDS);
+    let free = lanes;
+    for (let lane = 0; lane < lanes; lane++) {
+      const last = Math.floor(this.#cursors[lane] / CHUNK_WORDS);
+      for (let from = chunk + lane, to = lane; ; to = free++) {
+        copy.set(words.subarray(from * CHUNK_WORDS, (from + 1) * CHUNK_WORDS), to * CHUNK_WORDS);
+        if (from === last) break;
+        copy[to * CHUNK_WORDS + LAST_WORD] = free;
+        from = words[from * CHUNK_WORDS + LAST_WORD];
+      }
+    }
+    return {words: copy, chunk: 0, lanes};
+  }
+}
+
+function join(a: Lanes, b: Lanes): Lanes {
+  return a.length === 0 ? b : b.length === 0 ? a : a.concat(b);
+}
+
+function mismatch(): Error {
+  return new Error(
+    "The kernel cannot be profiled on this device: it did not take the steps that its source " +
+      "prescribes. Its driver may have cut a long loop short, or reordered an expression."
+  );
+}

@@ -1,0 +1,130 @@
+import type {Shader} from "../device/shader.js";
+import type {CountedDispatch, CountedSite} from "./count.js";
+import {type ModelledTotals, ratio, type Totals, totalsOf} from "./counters.js";
+import {type Finding, findWaste} from "./findings.js";
+import {groups, sum} from "./sums.js";
+import type {Variable} from "./wgsl/module.js";
+import type {SourceLine, Warp} from "./warps.js";
+
+/** The counters of a part of a kernel. */
+export interface Row extends Totals {
+  stage: string;
+  modelled: ModelledTotals;
+}
+
+export interface LineRow extends Row, SourceLine {
+  /** The line as it is written. */
+  source: string;
+  /** How often a warp ran the line. */
+  executions: number;
+}
+
+export interface FunctionRow extends Row, SourceLine {
+  /** How often a warp entered it. Its counters leave out the functions that it calls. */
+  executions: number;
+}
+
+export interface BufferRow extends Row {
+  name: string;
+  space: Variable["space"];
+}
+
+/** What the dispatches of one stage did. */
+export interface StageProfile {
+  stage: string;
+  /** Lanes in a warp. */
+  lanes: number;
+  totals: Totals;
+  modelled: ModelledTotals;
+  lines: LineRow[];
+  functions: FunctionRow[];
+  /** A row for each storage, uniform or workgroup variable that was accessed. */
+  buffers: BufferRow[];
+  /** The most wasteful first. */
+  findings: Finding[];
+  /** Sampled warps that can be drawn: a few dozen, spread over the stage. */
+  warps: Warp[];
+  /** Where fewer warps were traced than ran, all counts are scaled up. */
+  sampledWarps: number;
+  totalWarps: number;
+  /** What limits the trust that the counts deserve. */
+  notes: string[];
+  /** The modules that the lines are from, under the lines' names for them. */
+  shaders: Required<Shader>[];
+}
+
+/** Sums the dispatches of a stage. */
+export function summarize(
+  stage: string,
+  lanes: number,
+  dispatches: CountedDispatch[],
+  notes: string[]
+): StageProfile {
+  const sites = dispatches.flatMap((dispatch) => dispatch.sites);
+  const row = (part: CountedSite[]): Row => {
+    const {counters, modelled} = sum(part);
+    return {stage, ...totalsOf(counters), modelled};
+  };
+  const shaders = groups(sites, ({place}) => place.shader).map(([{place}]) => ({
+    name: place.shader,
+    code: place.module.code
+  }));
+  const texts = new Map(shaders.map(({name, code}) => [name, code.split(/\r?\n/)]));
+  const lines = groups(sites, ({place}) => `${place.line} ${place.shader}`).map((part) => {
+    const {shader, line, function: name} = part[0].place;
+    const source = texts.get(shader)![line - 1] ?? "";
+    const {executions, activeLanes} = busiest(part);
+    const counts = row(part);
+    if (counts.instructions === 0) counts.activeLanes = activeLanes;
+    return {shader, line, function: name, source, executions, ...counts};
+  });
+  const functions = groups(sites, ({place}) => `${place.function} ${place.shader}`).map((part) => {
+    const {shader, line, function: name} = part[0].place;
+    const {column} = part[0].place;
+    const {executions} = busiest(
+      part.filter(({place}) => place.line === line && place.column === column)
+    );
+    return {shader, line, function: name, executions, ...row(part)};
+  });
+  const buffers = groups(sites, (site) => variableOf(site)?.name).map((part) => {
+    const {name, space} = variableOf(part[0])!;
+    const counts = row(part);
+    return {name, space, ...counts, sectorsPerRequest: ratio(counts.sectors, counts.requests)};
+  });
+  const order = shaders.map(({name}) => name);
+  lines.sort((a, b) => order.indexOf(a.shader) - order.indexOf(b.shader) || a.line - b.line);
+  const {counters, modelled} = sum(sites);
+  return {
+    stage,
+    lanes,
+    totals: totalsOf(counters),
+    modelled,
+    lines,
+    functions,
+    buffers,
+    findings: findWaste(sites, lanes),
+    warps: dispatches.flatMap(({warps}) => warps),
+    sampledWarps: dispatches.reduce((total, {sampledWarps}) => total + sampledWarps, 0),
+    totalWarps: dispatches.reduce((total, {totalWarps}) => total + totalWarps, 0),
+    notes,
+    shaders
+  };
+}
+
+/** A line may hold several statements, like a `for`'s three: the one run most often speaks for it. */
+function busiest(sites: CountedSite[]): {executions: number; activeLanes: number} {
+  const identity = ({site, place}: CountedSite): string =>
+    `${site.kind === "access" ? site.mode : site.kind} ${place.column}`;
+  let [most, lanes] = [0, 0];
+  for (const same of groups(sites, identity)) {
+    const executions = same.reduce((n, {tally, scale}) => n + tally.executions * scale, 0);
+    if (executions <= most) continue;
+    most = executions;
+    lanes = same.reduce((n, {tally, scale}) => n + tally.laneExecutions * scale, 0);
+  }
+  return {executions: Math.round(most), activeLanes: ratio(lanes, most)};
+}
+
+function variableOf({site}: CountedSite): Variable | undefined {
+  return site.kind === "access" && site.variable.space !== "private" ? site.variable : undefined;
+}

@@ -1,0 +1,46 @@
+import {type AbstractElem, type FnElem, visitAst} from "wesl/core";
+import {builtinOf, type Module} from "./module.js";
+import {builtinName} from "./operations.js";
+
+/** The entry point and every function that it calls. */
+export function reachableFunctions(module: Module): Set<FnElem> {
+  const reached = new Set([module.entry]);
+  for (const fn of reached) {
+    visitAst(fn.body, (elem) => {
+      const callee = elem.kind === "call-expression" && module.declarationOf(elem.function);
+      if (callee && callee.kind === "fn") reached.add(callee);
+    });
+  }
+  return reached;
+}
+
+/** Says where a kernel first takes in a value that differs from device to device, or run to run. */
+export function deviceDependencies(module: Module): string[] {
+  const first = new Map<string, {start: number}>();
+  const note = (what: string, elem: {start: number}): unknown =>
+    first.has(what) || first.set(what, elem);
+  for (const param of module.entry.params) {
+    const type = module.typeOf(param.name);
+    const inputs = type.kind === "struct" ? (type.structElem?.members ?? []) : [param];
+    if (inputs.some((input) => builtinOf(input)?.includes("subgroup")))
+      note("subgroups", param.name);
+  }
+  const discarded = new Set<AbstractElem>();
+  for (const fn of reachableFunctions(module)) {
+    visitAst(fn.body, (elem) => {
+      if (elem.kind === "call") discarded.add(elem.call);
+      if (elem.kind === "assign" && elem.lhs.kind === "phony") discarded.add(elem.rhs);
+      if (elem.kind !== "call-expression" || discarded.has(elem)) return;
+      const name = builtinName(module, elem) ?? "";
+      if (/^(subgroup|quad)/.test(name)) note("subgroups", elem);
+      if (name.startsWith("atomic")) note("the result of an atomic", elem);
+    });
+  }
+  return Array.from(first, ([what, elem]) => {
+    const {shader, line} = module.source.locate(elem.start);
+    return (
+      `Line ${line}${shader.name ? ` of ${shader.name}` : ""} uses ${what}. Where branches or ` +
+      "addresses follow from that, the counts are those of this run on this device."
+    );
+  });
+}

@@ -1,0 +1,109 @@
+import {type ScalarKind, type Type, vecType} from "wesl/core";
+import type {Module} from "./module.js";
+
+/** Where the bytes of a type lie, by the rules of WGSL's "Memory Layout" section. */
+export type Layout = {size: number; align: number} & (
+  {kind: "scalar"; scalar: ScalarKind} | {kind: "struct"; members: Member[]} | Sequence
+);
+
+/** A matrix is a sequence of columns. An array without a count is runtime-sized, of size 0. */
+export interface Sequence {
+  kind: "vector" | "matrix" | "array";
+  element: Layout;
+  stride: number;
+  count?: number;
+}
+
+export interface Member {
+  name: string;
+  offset: number;
+  layout: Layout;
+}
+
+/** A run of bytes that one instruction moves. */
+export interface Piece {
+  offset: number;
+  width: number;
+}
+
+export const MAX_PIECE_BYTES = 16;
+
+export function roundUp(value: number, unit: number): number {
+  return Math.ceil(value / unit) * unit;
+}
+
+export function layoutOf(module: Module, type: Type): Layout {
+  switch (type.kind) {
+    case "atomic":
+      return layoutOf(module, type.elem);
+    case "vector": {
+      const element = layoutOf(module, type.elem);
+      const [count, stride] = [type.size, element.size];
+      const align = stride * (count === 2 ? 2 : 4);
+      return {kind: "vector", element, count, stride, size: count * stride, align};
+    }
+    case "matrix":
+      return repeat("matrix", layoutOf(module, vecType(type.rows, type.elem)), type.cols);
+    case "array":
+      return repeat("array", layoutOf(module, type.elem), type.count);
+    case "struct": {
+      let [end, align] = [0, 1];
+      const members = type.members.map(({name, type: memberType}, index) => {
+        const layout = layoutOf(module, memberType);
+        const written = type.structElem?.members[index] ?? {};
+        const memberAlign = module.attribute(written, "align")[0] ?? layout.align;
+        const offset = roundUp(end, memberAlign);
+        end = offset + (module.attribute(written, "size")[0] ?? layout.size);
+        align = Math.max(align, memberAlign);
+        return {name, offset, layout};
+      });
+      return {kind: "struct", members, size: roundUp(end, align), align};
+    }
+    default: {
+      const scalar = type.kind === "scalar" ? type.scalar : "u32";
+      const size = scalar === "f16" ? 2 : 4;
+      return {kind: "scalar", scalar, size, align: size};
+    }
+  }
+}
+
+function repeat(kind: Sequence["kind"], element: Layout, count?: number): Layout {
+  const stride = roundUp(element.size, element.align);
+  return {kind, element, count, stride, size: stride * (count ?? 0), align: element.align};
+}
+
+/** The runtime-sized array that a buffer ends with, if any. */
+export function runtimeArray(layout: Layout): {offset: number; stride: number} | undefined {
+  const last = layout.kind === "struct" ? layout.members.at(-1)! : {offset: 0, layout};
+  if (last.layout.kind !== "array" || last.layout.count !== undefined) return;
+  return {offset: last.offset, stride: last.layout.stride};
+}
+
+/**
+ * Splits a value into the loads or stores that move it. Neighbouring fields share an instruction
+ * as far as the address, `offset` past some multiple of `alignment`, is known to be aligned.
+ */
+export function piecesOf(layout: Layout, offset: number, alignment: number): Piece[] {
+  const pieces: Piece[] = [];
+  const visit = (part: Layout, at: number): void => {
+    if (part.kind === "struct") {
+      for (const member of part.members) visit(member.layout, at + member.offset);
+    } else if (part.kind === "array" || part.kind === "matrix") {
+      for (let i = 0; i < part.count!; i++) visit(part.element, at + i * part.stride);
+    } else {
+      const last = pieces.at(-1);
+      const room = last ? commonAlignment(alignment, last.offset) : 0;
+      if (last && last.offset + last.width === at && last.width + part.size <= room) {
+        last.width += part.size;
+      } else pieces.push({offset: at, width: part.size});
+    }
+  };
+  visit(layout, offset);
+  return pieces;
+}
+
+/** The largest power of two that divides both. */
+export function commonAlignment(alignment: number, bytes: number): number {
+  const bits = alignment | bytes;
+  return bits & -bits;
+}
