@@ -1,4 +1,6 @@
-import {readFile, stat} from "node:fs/promises";
+import {existsSync} from "node:fs";
+import {readdir, readFile, stat} from "node:fs/promises";
+import {basename, dirname, join} from "node:path";
 import {getSystemErrorMap} from "node:util";
 import jpeg from "jpeg-js";
 import {PNG} from "pngjs";
@@ -17,7 +19,16 @@ export function readSceneFile(
   {textures = true, onProgress}: SceneFileOptions = {}
 ): Promise<Scene> {
   const options = {onProgress, decodeImage: textures ? decodeImage : undefined};
-  return readScene(path, open, options);
+  return readScene(path, async (file) => open(file === path ? file : await respell(file)), options);
+}
+
+/** The path in the case that it has on disk: files made on Windows are careless of it. */
+async function respell(path: string): Promise<string> {
+  if (dirname(path) === path || existsSync(path)) return path;
+  const folder = await respell(dirname(path));
+  const names = await readdir(folder).catch(() => []);
+  const wanted = basename(path).toLowerCase();
+  return join(folder, names.find((name) => name.toLowerCase() === wanted) ?? basename(path));
 }
 
 async function open(path: string): Promise<Uint8Array> {

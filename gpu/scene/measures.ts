@@ -1,5 +1,5 @@
 import type {Bounds} from "./scene.js";
-import {add, cross, length, scale, subtract, vectorAt, type Vec3} from "./vectors.js";
+import {add, length, scale, subtract, vectorAt, type Vec3} from "./vectors.js";
 
 export function boundsOf(points: ArrayLike<number>): Bounds {
   if (points.length === 0) return {min: [0, 0, 0], max: [0, 0, 0]};
@@ -31,10 +31,14 @@ export function contains({min, max}: Bounds, point: Vec3): boolean {
 
 /** The triangle's normal, by its winding, with its area as length. */
 export function areaVector(positions: Float32Array, triangle: number): Vec3 {
-  const a = vectorAt(positions, 9 * triangle);
-  const b = vectorAt(positions, 9 * triangle + 3);
-  const c = vectorAt(positions, 9 * triangle + 6);
-  return scale(cross(subtract(b, a), subtract(c, a)), 0.5);
+  const i = 9 * triangle;
+  const ux = positions[i + 3] - positions[i];
+  const uy = positions[i + 4] - positions[i + 1];
+  const uz = positions[i + 5] - positions[i + 2];
+  const vx = positions[i + 6] - positions[i];
+  const vy = positions[i + 7] - positions[i + 1];
+  const vz = positions[i + 8] - positions[i + 2];
+  return [(uy * vz - uz * vy) / 2, (uz * vx - ux * vz) / 2, (ux * vy - uy * vx) / 2];
 }
 
 export function areaOf(positions: Float32Array): number {

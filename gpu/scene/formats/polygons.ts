@@ -35,11 +35,22 @@ export function triangulate(
 
 /** Whether the two halves of a quad, cut from its first corner, face opposite ways. */
 function foldsOver(positions: Float32Array, corners: ArrayLike<number>): boolean {
-  const origin = vectorAt(positions, 3 * corners[0]);
-  const b = subtract(vectorAt(positions, 3 * corners[1]), origin);
-  const c = subtract(vectorAt(positions, 3 * corners[2]), origin);
-  const d = subtract(vectorAt(positions, 3 * corners[3]), origin);
-  return dot(cross(b, c), cross(c, d)) < 0;
+  // (b × c) · (c × d) = (b · c)(c · d) - (b · d)(c · c), which needs no vectors to be allocated.
+  let bc = 0;
+  let cd = 0;
+  let bd = 0;
+  let cc = 0;
+  for (let k = 0; k < 3; k++) {
+    const origin = positions[3 * corners[0] + k];
+    const b = positions[3 * corners[1] + k] - origin;
+    const c = positions[3 * corners[2] + k] - origin;
+    const d = positions[3 * corners[3] + k] - origin;
+    bc += b * c;
+    cd += c * d;
+    bd += b * d;
+    cc += c * c;
+  }
+  return bc * cd < bd * cc;
 }
 
 function clipEars(points: Vec3[], normal: Vec3): number[] {

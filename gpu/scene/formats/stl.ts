@@ -4,7 +4,7 @@ import {checkCoordinates, quote, truncated} from "../refusal.js";
 import {Soup} from "../soup.js";
 import {PROGRESS_MASK, viewOf, type Reading} from "./format.js";
 import {triangulate} from "./polygons.js";
-import {Words} from "./words.js";
+import {isUtf16, Words} from "./words.js";
 
 const HEADER_BYTES = 84;
 const FACET_BYTES = 50;
@@ -23,8 +23,7 @@ function isText(bytes: Uint8Array): boolean {
     bytes.length >= HEADER_BYTES &&
     bytes.length === HEADER_BYTES + FACET_BYTES * viewOf(bytes).getUint32(80, true);
   const start = bytes.subarray(0, HEADER_BYTES + FACET_BYTES);
-  const wide = bytes[0] * bytes[1] === 0xff * 0xfe;
-  return !fits && (wide || start.every((byte) => byte >= 9));
+  return !fits && (isUtf16(bytes) || start.every((byte) => byte >= 9));
 }
 
 function readBinary(bytes: Uint8Array, {progress, warn}: Reading): Model {
@@ -62,11 +61,15 @@ function readText(words: Words, {progress}: Reading): Model {
   const corners = [0, 1, 2];
 
   const readFacet = (): void => {
-    while (words.seek() && !words.take("outer") && !words.take("endfacet")) words.word();
+    expect("facet");
+    // Writers put anything, NaN included, in the normal.
+    if (comes("normal"))
+      for (let k = 0; k < 3 && words.seek() && !words.peek("outer"); k++) words.skipWord();
+    expect("outer");
     expect("loop");
     let count = 0;
     for (; comes("vertex"); count++) {
-      if (3 * count === loop.length) loop = Float32Array.of(...loop, ...loop);
+      if (3 * count === loop.length) loop = new Float32Array(6 * count).map((_, i) => loop[i]);
       corners[count] = count;
       for (let k = 0; k < 3; k++) loop[3 * count + k] = words.coordinate();
     }
@@ -81,16 +84,13 @@ function readText(words: Words, {progress}: Reading): Model {
     while (words.seek()) {
       expect("solid");
       // The name runs to the end of the line, unless the whole solid is on that line.
-      while (words.more() && !startsFacet(words)) words.word();
-      while (words.seek() && !words.take("endsolid")) {
+      while (words.more() && !words.peek("facet", "normal")) words.skipWord();
+      while (!comes("endsolid")) {
+        if (!words.more()) throw words.missing('"endsolid"');
         if ((soup.count & PROGRESS_MASK) === 0)
           progress("Reading", words.offset / words.bytes.length);
         if (words.take("color")) words.endLine();
-        else {
-          expect("facet");
-          readFacet();
-        }
-        if (!words.seek()) throw words.missing('"endsolid"');
+        else readFacet();
       }
       words.endLine();
     }
@@ -98,11 +98,4 @@ function readText(words: Words, {progress}: Reading): Model {
     throw words.placed(error);
   }
   return soup.finish();
-}
-
-function startsFacet(words: Words): boolean {
-  const {offset} = words;
-  const starts = words.take("facet") && words.take("normal");
-  words.offset = offset;
-  return starts;
 }

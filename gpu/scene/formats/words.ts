@@ -1,14 +1,25 @@
 import {checkCoordinate, placed, quote} from "../refusal.js";
 
-const code = (character: string): number => character.charCodeAt(0);
-const [LF, CR, SPACE, HASH, PLUS, MINUS, DOT, SLASH, ZERO, BACKSLASH, LOWER_E] = Array.from(
-  "\n\r #+-./0\\e",
-  code
-);
+const LF = 0x0a;
+const CR = 0x0d;
+const SPACE = 0x20;
+const HASH = 0x23;
+const PLUS = 0x2b;
+const MINUS = 0x2d;
+const DOT = 0x2e;
+const SLASH = 0x2f;
+const ZERO = 0x30;
+const BACKSLASH = 0x5c;
+const LOWER_E = 0x65;
 const LOWER_CASE_BIT = 0x20;
 const POWERS_OF_TEN = Array.from({length: 23}, (_, exponent) => Number(`1e${exponent}`));
 const NOT_FINITE = /^[-+]?(nan|inf|\d\.#(ind|inf|[qs]nan))/i;
 const decoder = new TextDecoder();
+
+/** Whether text begins with UTF-16's byte-order mark, either way round. */
+export function isUtf16([a, b]: Uint8Array): boolean {
+  return (a === 0xff && b === 0xfe) || (a === 0xfe && b === 0xff);
+}
 
 /**
  * Reads lines of words and numbers straight from bytes: a large mesh is longer than a string can
@@ -18,9 +29,7 @@ export class Words {
   offset = 0;
 
   constructor(readonly bytes: Uint8Array) {
-    if (bytes[0] * bytes[1] === 0xff * 0xfe) {
-      throw new Error("the text is UTF-16: save it as UTF-8 or ASCII");
-    }
+    if (isUtf16(bytes)) throw new Error("the text is UTF-16: save it as UTF-8 or ASCII");
   }
 
   /** Moves to the next word on this line, if there is one. */
@@ -69,6 +78,14 @@ export class Words {
     return true;
   }
 
+  /** Whether these words come next on this line. */
+  peek(...lowerCaseWords: string[]): boolean {
+    const {offset} = this;
+    const found = lowerCaseWords.every((word) => this.take(word));
+    this.offset = offset;
+    return found;
+  }
+
   /** Moves past a `/` that comes at once. */
   takeSlash(): boolean {
     if (this.bytes[this.offset] !== SLASH) return false;
@@ -80,18 +97,29 @@ export class Words {
     return this.#endsWord(this.offset);
   }
 
+  /** Moves past the next word on this line, if there is one. */
+  skipWord(): boolean {
+    if (!this.more()) return false;
+    // Microsoft's C library prints NaN as 1.#IND, where the # starts no comment.
+    const {bytes} = this;
+    let i = this.offset + 1;
+    while (!this.#endsWord(i) || (bytes[i] === HASH && bytes[i - 1] === DOT)) i++;
+    this.offset = i;
+    return true;
+  }
+
   /** Moves past the words left on this line, and counts them. */
   skipWords(): number {
     let count = 0;
-    for (; this.more(); count++) while (!this.#endsWord(++this.offset));
+    while (this.skipWord()) count++;
     return count;
   }
 
   /** The next word on this line, or "". */
   word(): string {
-    if (!this.more()) return "";
+    this.more();
     const start = this.offset;
-    while (!this.#endsWord(++this.offset) || this.bytes[this.offset] === HASH);
+    this.skipWord();
     return decoder.decode(this.bytes.subarray(start, this.offset));
   }
 
@@ -111,7 +139,9 @@ export class Words {
     let i = this.offset;
     const sign = bytes[i] === MINUS ? -1 : 1;
     if (bytes[i] === MINUS || bytes[i] === PLUS) i++;
-    let [mantissa, digits, point] = [0, 0, -1];
+    let mantissa = 0;
+    let digits = 0;
+    let point = -1;
     for (; i < bytes.length; i++) {
       const digit = bytes[i] - ZERO;
       if (digit >= 0 && digit <= 9) {

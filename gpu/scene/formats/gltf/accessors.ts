@@ -27,6 +27,8 @@ interface Source {
 
 /** Reads accessors, whether interleaved, quantised or sparse, into packed arrays. */
 export class Accessors {
+  readonly #shared = new Map<string, Float32Array>();
+
   constructor(
     readonly json: Json,
     readonly views: Views
@@ -37,13 +39,21 @@ export class Accessors {
     return at(`accessors[${index}]`, () => whole("count", count));
   }
 
-  /** The first `width` components of each element. */
-  floats(index: number, width: number): Float32Array {
-    return this.dequantize(index, this.#read(index, width, Float32Array));
+  /** The first `width` components of each element, or of just the elements picked. */
+  floats(index: number, width: number, picks?: Uint32Array): Float32Array {
+    if (!picks) return this.dequantize(index, this.#read(index, width, Float32Array));
+    const key = `${index} ${width}`;
+    const all = this.#shared.get(key) ?? this.floats(index, width);
+    this.#shared.set(key, all);
+    const picked = new Float32Array(width * picks.length);
+    picks.forEach((pick, i) => {
+      for (let k = 0; k < width; k++) picked[width * i + k] = all[width * pick + k];
+    });
+    return picked;
   }
 
-  integers(index: number, width = 1): Uint32Array {
-    return this.#read(index, width, Uint32Array);
+  integers(index: number): Uint32Array {
+    return this.#read(index, 1, Uint32Array);
   }
 
   /** Maps an accessor's raw values, in place, to those from -1 to 1 if it is normalised. */
@@ -65,7 +75,7 @@ export class Accessors {
     return at(`accessors[${index}]`, () => {
       const stored = WIDTHS[type];
       if (!(stored >= width))
-        throw new Error(`its type is ${type}, but ${width} components are needed`);
+        throw new Error(`its "type" is ${type ?? "missing"}, but ${width} components are needed`);
       const unpack = (source: Source, length: number): T =>
         this.#unpack(source, componentType, length, stored, width, Output);
       if (bufferView === undefined) checkFileSize(4 * count * width);
@@ -129,6 +139,7 @@ export class Accessors {
 
 function typeOf(componentType: number): [ComponentType, number] {
   const type = COMPONENT_TYPES.get(componentType);
-  if (!type) throw new Error(`${componentType} is not a "componentType"`);
+  if (!type)
+    throw new Error(`its "componentType" is ${componentType ?? "missing"}, not one of glTF's`);
   return type;
 }

@@ -1,7 +1,7 @@
 import {messageOf, placed, quote, truncated} from "../../refusal.js";
 import {viewOf, type Reading} from "../format.js";
 import {Words} from "../words.js";
-import type {Json} from "./json.js";
+import {checkLists, type Json} from "./json.js";
 
 const GLB_MAGIC = 0x46546c67;
 const JSON_CHUNK = 0x4e4f534a;
@@ -21,6 +21,7 @@ export function unpack(bytes: Uint8Array): {json: Json; binary?: Uint8Array} {
   const version = String(json?.asset?.version ?? "missing");
   if (!/^2(\.|$)/.test(version))
     throw new Error(`asset.version is ${version}, but only glTF 2 is read`);
+  checkLists(json);
   const unknown = json.extensionsRequired?.find((name) => !UNDERSTOOD.test(name));
   if (unknown) throw new Error(`extensionsRequired: ${quote(unknown)} is not supported`);
   return {json, binary: chunks.get(BINARY_CHUNK)};

@@ -13,6 +13,7 @@ export function entry<K extends List>(
 ): NonNullable<Json[K]>[number] {
   const entries = json[list] ?? [];
   if (Number.isInteger(index) && entries[index]) return entries[index];
+  if (index === undefined) throw new Error(`an index into "${list}" is missing`);
   throw new Error(`${list}[${index}] is out of range: there are ${entries.length}`);
 }
 
@@ -45,4 +46,27 @@ export function numbers<T extends number[]>(name: string, value: unknown, fallba
 export function whole(name: string, value: unknown): number {
   if (Number.isSafeInteger(value) && (value as number) >= 0) return value as number;
   throw new Error(`"${name}" is ${JSON.stringify(value) ?? "missing"}, not a whole number`);
+}
+
+const LISTS: List[] = [
+  "accessors",
+  "buffers",
+  "bufferViews",
+  "cameras",
+  "images",
+  "materials",
+  "meshes",
+  "nodes",
+  "scenes",
+  "skins",
+  "textures"
+];
+
+export function checkLists(json: Json): void {
+  for (const list of LISTS) {
+    const entries: unknown = json[list] ?? [];
+    if (!Array.isArray(entries)) throw new Error(`"${list}" is not an array`);
+    const odd = entries.findIndex((value) => typeof value !== "object" || value === null);
+    if (odd >= 0) throw new Error(`${list}[${odd}] is not an object`);
+  }
 }

@@ -15,7 +15,7 @@ export function morph(
   targets.forEach((target, i) => {
     const shift = (values: Float32Array, name: string): Float32Array => {
       if (!weights[i] || !(name in target)) return values;
-      const offsets = accessors.floats(target[name], 3);
+      const offsets = accessors.floats(target[name], 3, primitive.picks);
       if (offsets.length < values.length) throw new Error(`targets[${i}] has too few vertices`);
       return values.map((value, k) => value + weights[i] * offsets[k]);
     };

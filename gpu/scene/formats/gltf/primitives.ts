@@ -7,12 +7,16 @@ import type {WithDraco} from "./draco.js";
 import {entry, extension} from "./json.js";
 import type {Mapping} from "./materials.js";
 
-const [TRIANGLES, STRIP, FAN] = [4, 5, 6];
+const TRIANGLES = 4;
+const STRIP = 5;
+const FAN = 6;
 const FLOAT = 5126;
 
 /** A primitive as a list of triangles, in its mesh's own space. */
 export interface Primitive {
   indices: Uint32Array;
+  /** The accessors' elements that the vertices are, if they are not all of them. */
+  picks?: Uint32Array;
   positions: Float32Array;
   normals?: Float32Array;
   uvs?: Float32Array;
@@ -46,28 +50,45 @@ export function readPrimitive(
   withDraco: WithDraco | undefined,
   mapping: Mapping | undefined
 ): Primitive {
-  const {attributes, indices, mode = TRIANGLES} = primitive;
-  const plain: ReadAttribute = (name, width) =>
-    name in attributes ? accessors.floats(attributes[name], width) : undefined;
+  const {attributes} = primitive;
   const draco = dracoOf(primitive);
-  if (!draco) {
-    const corners =
-      indices === undefined
-        ? new Uint32Array(accessors.count(attributes.POSITION)).map((_, i) => i)
-        : accessors.integers(indices);
-    return assemble(listTriangles(corners, mode), plain, mapping);
-  }
+  if (!draco) return readPlain(primitive, accessors, mapping);
   return withDraco!(accessors.views(draco.bufferView), (mesh) => {
     const packed: ReadAttribute = (name, width) => {
-      if (!(name in draco.attributes && name in attributes)) return plain(name, width);
+      if (!(name in attributes)) return undefined;
+      if (!(name in draco.attributes)) return accessors.floats(attributes[name], width);
       const isFloat = entry(accessors.json, "accessors", attributes[name]).componentType === FLOAT;
       return accessors.dequantize(
         attributes[name],
         mesh.attribute(draco.attributes[name], width, isFloat)
       );
     };
-    return assemble(mesh.indices(), packed, mapping);
+    const vertices = readVertices(packed, mapping);
+    return {...vertices, indices: checkIndices(mesh.indices(), vertices.positions.length / 3)};
   });
+}
+
+function readPlain(
+  {attributes, indices, mode = TRIANGLES}: GLTF.IMeshPrimitive,
+  accessors: Accessors,
+  mapping: Mapping | undefined
+): Primitive {
+  const count = accessors.count(attributes.POSITION);
+  const list =
+    indices === undefined
+      ? undefined
+      : checkIndices(listTriangles(accessors.integers(indices), mode), count);
+  // Many small primitives may share one long list of vertices, and each pays only for its own.
+  const picks = list && list.length < count ? list : undefined;
+  const read: ReadAttribute = (name, width) => {
+    if (!(name in attributes)) return undefined;
+    if (accessors.count(attributes[name]) >= count)
+      return accessors.floats(attributes[name], width, picks);
+    throw new Error(`${name} has fewer elements than POSITION's ${figure(count)}`);
+  };
+  const vertices = readVertices(read, mapping, picks && "corner");
+  if (picks) return {...vertices, picks, indices: sequence(picks.length)};
+  return {...vertices, indices: list ?? listTriangles(sequence(count), mode)};
 }
 
 function listTriangles(corners: Uint32Array, mode: number): Uint32Array {
@@ -81,10 +102,11 @@ function listTriangles(corners: Uint32Array, mode: number): Uint32Array {
   return list;
 }
 
-function assemble(indices: Uint32Array, read: ReadAttribute, mapping?: Mapping): Primitive {
-  const positions = read("POSITION", 3)!;
-  checkCoordinates(positions, "vertex", 3);
-  const count = positions.length / 3;
+function sequence(length: number): Uint32Array {
+  return new Uint32Array(length).map((_, i) => i);
+}
+
+function checkIndices(indices: Uint32Array, count: number): Uint32Array {
   for (let i = 0; i < indices.length; i++) {
     if (indices[i] < count) continue;
     throw new Error(
@@ -92,24 +114,28 @@ function assemble(indices: Uint32Array, read: ReadAttribute, mapping?: Mapping):
         `there are ${figure(count)} vertices`
     );
   }
-  const readAll: ReadAttribute = (name, width) => {
-    const values = read(name, width);
-    if (!values || values.length >= width * count) return values;
-    throw new Error(`${name} has ${values.length / width} elements, but POSITION has ${count}`);
-  };
+  return indices;
+}
+
+function readVertices(
+  read: ReadAttribute,
+  mapping?: Mapping,
+  record = "vertex"
+): Omit<Primitive, "indices"> {
+  const positions = read("POSITION", 3)!;
+  checkCoordinates(positions, record, 3);
   const influences: Primitive["influences"] = [];
   for (let set = 0; ; set++) {
-    const [joints, weights] = [readAll(`JOINTS_${set}`, 4), readAll(`WEIGHTS_${set}`, 4)];
+    const [joints, weights] = [read(`JOINTS_${set}`, 4), read(`WEIGHTS_${set}`, 4)];
     if (!joints || !weights) break;
     influences.push({joints, weights});
   }
-  const uvs = mapping && readAll(`TEXCOORD_${mapping.set}`, 2);
+  const uvs = mapping && read(`TEXCOORD_${mapping.set}`, 2);
   return {
-    indices,
     positions,
-    normals: readAll("NORMAL", 3),
+    normals: read("NORMAL", 3),
     uvs: uvs && transformUvs(uvs, mapping),
-    colors: readAll("COLOR_0", 3)?.map(srgbFromLinear),
+    colors: read("COLOR_0", 3)?.map(srgbFromLinear),
     influences
   };
 }

@@ -17,7 +17,7 @@ export interface Surface {
   map?: {scale: number[]; offset: number[]};
 }
 
-const NUMERIC = new Set(["kd", "ks", "ke", "tf", "ni", "d", "tr", "illum", "pm", "pr"]);
+const NUMERIC = new Set(["kd", "ks", "ke", "ni", "d", "tr", "illum", "pm", "pr"]);
 
 /** The surfaces of the materials named. A library that is missing or broken is only warned of. */
 export async function readSurfaces(
@@ -34,20 +34,22 @@ export async function readSurfaces(
       throw placed(quote(file), error);
     }
   };
-  let complete = true;
+  let faults: string[] = [];
   for (const line of libraries) {
     // The line may be several files, or one with spaces in its name.
     for (const file of line.split(/(?<=\.mtl"?)\s+/i).map(unquote)) {
-      await read(file).catch((error: unknown) => {
-        complete = false;
-        reading.warn(`materials are left out: ${messageOf(error)}`);
-      });
+      await read(file).catch((error: unknown) => faults.push(messageOf(error)));
     }
   }
   // Renaming a pair of files leaves the old name inside the OBJ.
   if (definitions.size === 0 && names.size > 0) {
-    await read(reading.name.replace(/\.obj(\.gz)?$/i, "") + ".mtl").catch(() => {});
+    const twin = `${reading.name.replace(/\.obj(\.gz)?$/i, "")}.mtl`;
+    faults = await read(twin).then(
+      () => [],
+      () => faults
+    );
   }
+  for (const fault of faults) reading.warn(`materials are left out: ${fault}`);
 
   const images = new Map<string, Image>();
   for (const name of names) {
@@ -60,7 +62,7 @@ export async function readSurfaces(
   for (const name of names) {
     const definition = definitions.get(name);
     if (definition) surfaces.set(name, surfaceOf(definition, files));
-    else if (complete && libraries.size > 0)
+    else if (faults.length === 0 && libraries.size > 0)
       reading.warn(`the material ${quote(name)} is not defined`);
   }
   return {surfaces, textures: [...textures.values()]};
@@ -117,18 +119,17 @@ function surfaceOf({numbers, map}: Definition, files: string[]): Surface {
   // Exporters that mean the map to replace Kd leave it out, or write it as black.
   if (texture >= 0 && Math.max(...(rgb("kd") ?? [0])) === 0) color = [1, 1, 1];
 
-  // Maya writes illum 4, and Blender illum 3, for surfaces that are merely opaque and shiny.
+  // MeshLab writes `Tr 1` for an opaque surface, and nobody means one to be invisible.
+  const opacity = (scalar("d") ?? 1 - (scalar("tr") ?? 0)) || 1;
   const refracts = illum === 6 || illum === 7;
-  const opacity = scalar("d") ?? 1 - (scalar("tr") ?? 0);
-  const glass = refracts && opacity === 1 && !numbers.has("d") ? 1 : share(1 - opacity);
-  if (glass > 0.5 && refracts) color = [1, 1, 1];
+  const glass = refracts && opacity === 1 ? 1 : share(1 - opacity);
+  if (refracts && glass > 0.5) color = [1, 1, 1];
   const metal = (scalar("pm") ?? 0) * (1 - (scalar("pr") ?? 0)) ** 2;
   const reflects = !numbers.has("pm") && [3, 5, 8].includes(illum);
   const mirror = share(reflects ? Math.max(...specular) : metal) * (1 - glass);
   if (reflects && mirror > Math.max(...color)) color = specular;
 
-  const ior = scalar("ni") ?? 0;
-  const surface = material({color, emission: rgb("ke") ?? [0, 0, 0], mirror, glass});
-  if (ior >= 1) surface.ior = ior;
+  const ior = Math.max(1, scalar("ni") ?? (glass > 0 && !refracts ? 1 : 1.5));
+  const surface = material({color, emission: rgb("ke") ?? [0, 0, 0], mirror, glass, ior});
   return texture < 0 ? {material: surface} : {material: {...surface, texture}, map};
 }

@@ -25,11 +25,14 @@ export async function readPly(bytes: Uint8Array, reading: Reading): Promise<Mode
   const {elements, textureFiles} = header;
   checkPromise(elements, values, bytes.length);
   const vertex = elements.find(({name}) => name === "vertex");
-  const face = elements.find(({name, count}) => /^(face|tristrips)$/.test(name) && count > 0);
+  const [face, ...others] = elements.filter(
+    ({name, count}) => /^(face|tristrips)$/.test(name) && count > 0
+  );
   if (!vertex) throw new Error('the header has no "vertex" element');
   if (!face)
     throw new Error(`there are no faces: it is a point cloud of ${figure(vertex.count)} vertices`);
   checkTriangleCount(face.count);
+  for (const {name} of others) reading.warn(`only the first list of faces is read, not "${name}"`);
 
   const images = textureFiles.map((file) => ({name: quote(file), open: () => reading.open(file)}));
   const decoded = await readTextures(new Map(images.entries()), reading);

@@ -54,8 +54,7 @@ export class Records {
       const value = (scalars[i] = values.read(lengthType ?? type));
       if (!lengthType) continue;
       if (value >>> 0 !== value) throw new Error(`${value} is not the length of a list`);
-      const list = this.lists[i];
-      for (let k = 0; k < value; k++) list[k] = values.read(type);
+      values.readList(type, value, this.lists[i]);
     }
     values.endRecord();
   }

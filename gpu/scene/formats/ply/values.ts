@@ -11,6 +11,7 @@ export interface Values {
   leastBytes(type: Type): number;
   startRecord(): void;
   read(type: Type): number;
+  readList(type: Type, length: number, list: number[]): void;
   endRecord(): void;
   /** How many bytes remain, blank ones aside. */
   leftOver(): number;
@@ -38,6 +39,10 @@ export class TextValues implements Values {
 
   read(): number {
     return this.words.number();
+  }
+
+  readList(_: Type, length: number, list: number[]): void {
+    for (let i = 0; i < length; i++) list[i] = this.words.number();
   }
 
   endRecord(): void {
@@ -95,6 +100,17 @@ export class BinaryValues implements Values {
       case "uint64":
         return Number(view.getBigUint64(this.#advance(8), this.littleEndian));
     }
+  }
+
+  readList(type: Type, length: number, list: number[]): void {
+    if (type !== "int32") {
+      for (let i = 0; i < length; i++) list[i] = this.read(type);
+      return;
+    }
+    // Nearly all of a typical file is lists of this type.
+    const start = this.#advance(4 * length);
+    for (let i = 0; i < length; i++)
+      list[i] = this.#view.getInt32(start + 4 * i, this.littleEndian);
   }
 
   endRecord(): void {}

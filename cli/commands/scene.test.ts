@@ -1,0 +1,54 @@
+import {mkdirSync, mkdtempSync, rmSync, truncateSync, writeFileSync} from "node:fs";
+import {tmpdir} from "node:os";
+import {join} from "node:path";
+import jpeg from "jpeg-js";
+import {PNG} from "pngjs";
+import {afterAll, expect, onTestFinished, test, vi} from "vitest";
+import {readSceneFile} from "../scene-file.js";
+import {scene} from "./scene.js";
+
+const folder = mkdtempSync(join(tmpdir(), "warpbook-scene-"));
+afterAll(() => rmSync(folder, {recursive: true}));
+
+function write(name, content) {
+  writeFileSync(join(folder, name), content);
+  return join(folder, name);
+}
+
+test("--json prints one object, with the triangles, the area, the bounds and any warnings", async () => {
+  const log = vi.spyOn(console, "log").mockImplementation(() => {});
+  onTestFinished(() => log.mockRestore());
+  const file = write("a.obj", "mtllib gone.mtl\nv 0 0 1\nv 2 0 1\nv 2 3 1\nv 0 3 1\nf 1 2 3 4\n");
+  await scene.parseAsync([file, "--json"], {from: "user"});
+  expect(log).toHaveBeenCalledOnce();
+  expect(JSON.parse(log.mock.calls[0][0])).toMatchObject({
+    triangles: 2,
+    area: 6,
+    min: [0, 0, 1],
+    max: [2, 3, 1],
+    warnings: ['materials are left out: "gone.mtl": no such file or directory']
+  });
+});
+
+test("PNG and JPEG textures are found in any case, and decoded", async () => {
+  const image = {width: 1, height: 1, data: Buffer.of(200, 100, 50, 255)};
+  mkdirSync(join(folder, "maps"));
+  write("maps/a.png", PNG.sync.write(image));
+  write("maps/b.jpg", jpeg.encode(image, 100).data);
+  write("b.mtl", "newmtl a\nmap_Kd Maps\\A.PNG\nnewmtl b\nmap_Kd maps/b.jpg");
+  const file = write("b.obj", "mtllib B.MTL\nv 0 0 0\nusemtl a\nf 1 1 1\nusemtl b\nf 1 1 1");
+  const {textures} = await readSceneFile(file);
+  const texel = [...image.data].map((value) => expect.closeTo(value, -1));
+  expect(textures.map(({pixels}) => [...pixels])).toEqual([texel, texel]);
+  expect((await readSceneFile(file, {textures: false})).textures).toEqual([]);
+});
+
+test("a file that is missing, a folder, or past the limit is refused by name", async () => {
+  await expect(readSceneFile("gone.ply")).rejects.toThrow("gone.ply: no such file or directory");
+  await expect(readSceneFile(folder)).rejects.toThrow(`${folder}: this is a folder`);
+  const huge = write("huge.stl", "");
+  truncateSync(huge, 3e9);
+  await expect(readSceneFile(huge)).rejects.toThrow(
+    "huge.stl: 3,000,000,000 bytes are past the limit of 2,000,000,000"
+  );
+});
