@@ -1,15 +1,21 @@
 #!/usr/bin/env node
 import {Command} from "commander";
 import manifest from "../package.json";
+import {exportReport} from "./commands/export.js";
 import {occupancy} from "./commands/occupancy.js";
 import {profile} from "./commands/profile.js";
+import {run} from "./commands/run.js";
 import {scene} from "./commands/scene.js";
+import {serve} from "./commands/serve.js";
 
 const program = new Command("warpbook")
   .description(manifest.description)
   .version(manifest.version)
   .enablePositionalOptions();
 
+program.addCommand(serve, {isDefault: true});
+program.addCommand(run);
+program.addCommand(exportReport);
 program.addCommand(profile);
 program.addCommand(occupancy);
 program.addCommand(scene);

@@ -7,9 +7,25 @@ import {perRun, plain, scoped, words} from "./word.js";
 export const vocabulary = words({
   // The notebook
   Plot: plain(() => import("./plot.js")),
-  openFile: plain(() => import("../runtime/files.js")),
+  display: perRun(() => import("./display.js")),
+  view: perRun(() => import("./view.js")),
+  sweep: perRun(() => import("./sweep.js")),
+  withBaseline: perRun(() => import("./baseline.js")),
+  progress: perRun(() => import("./lifetime.js")),
+  invalidation: perRun(() => import("./lifetime.js")),
+  width: perRun(() => import("./width.js")),
+  openFile: perRun(() => import("./files.js")),
+  FileAttachment: perRun(() => import("./files.js")),
+  Inputs: plain(() => import("./inputs.js")),
+  html: plain(() => import("./html.js")),
+  svg: plain(() => import("./html.js")),
+  md: perRun(() => import("./md.js")),
+  tex: plain(() => import("./tex.js")),
 
   // The device
+  adapter: perRun(() => import("./gpu.js")),
+  device: perRun(() => import("./gpu.js")),
+  scope: perRun(() => import("./gpu.js")),
   wgsl: plain(() => import("../../gpu/device/shader.js")),
   createBuffer: scoped(() => import("../../gpu/device/buffers.js")),
   readBuffer: scoped(() => import("../../gpu/device/buffers.js")),

@@ -16,7 +16,7 @@ export function scoped<Module>(load: () => Promise<Module>): Word<Module, "scope
   return {kind: "scoped", load};
 }
 
-/** The export is a function of the cell's current Run, and cells get what it resolves to. */
+/** The export is a function of the current Run. Cells get its result, awaited if it is async. */
 export function perRun<Module>(load: () => Promise<Module>): Word<Module, "perRun"> {
   return {kind: "perRun", load};
 }

@@ -1,0 +1,185 @@
+import {html} from "./dom.js";
+import {type Cell, isProse} from "../format/notebook.js";
+import {update} from "../format/operations.js";
+import {sameCode} from "../runtime/engine.js";
+import type {Status} from "../runtime/reactive-cell.js";
+import {assistance} from "./code/assistance.js";
+import {CodeEditor} from "./code/editor.js";
+import {faultMarks, setMarks} from "./code/marks.js";
+import {Output} from "./output.js";
+import {formatDuration} from "./values/format.js";
+import type {Workbench} from "./workbench.js";
+
+const EDITED: Status = {state: "stale", reason: "Edited: Shift-Enter runs it"};
+const UNTRUSTED: Status = {state: "stale", reason: ""};
+
+/**
+ * One cell on the page. Its element has `data-cell` (the id), `data-type`, `data-names` (what it
+ * declares) and `data-state` (queued, running, done, stale or failed).
+ */
+export class CellView {
+  readonly element: HTMLElement;
+  readonly editor: CodeEditor;
+  readonly output: Output;
+  readonly baseline = html`<div class="baseline"></div>`;
+  /** The line under the cell, in which the cell that is pointed at shows its links. */
+  readonly footer: Element;
+
+  readonly #header = html`<div class="header"></div>`;
+  readonly #fold = html`<button class="fold" tabindex="-1" onclick=${() => this.edit()}></button>`;
+  readonly #fault = html`<div class="fault" hidden></div>`;
+  readonly #status = html`<span class="status"></span>`;
+  #opened = false;
+  #shown?: Status;
+
+  constructor(
+    readonly bench: Workbench,
+    public cell: Cell,
+    leave: (direction: -1 | 1) => void
+  ) {
+    const {id} = cell;
+    const {store, engine} = bench;
+    this.output = new Output((error) => engine.fail(id, error));
+    this.editor = new CodeEditor(cell, {
+      typed: (text) => store.type(id, text),
+      leave,
+      assistance: (cell) => assistance(store, cell)
+    });
+    this.footer = html`<div class="footer">${this.#status}</div>`;
+    this.element = html`<div class="cell" role="group" tabindex="-1" data-cell=${id}>
+      ${this.#fold}
+      <div class="code">${this.#header}${this.editor.element}</div>
+      ${this.#fault}${this.output.element}${this.baseline}${this.footer}
+    </div>`;
+    this.editor.element.addEventListener("pointerdown", () => this.editor.view ?? this.edit());
+    this.output.element.addEventListener("dblclick", ({target}) => {
+      if (isProse(this.cell.type) && !(target as Element).closest("a, input, button")) this.edit();
+    });
+    this.#render();
+  }
+
+  get codeShown(): boolean {
+    const {pinned, text, id} = this.cell;
+    return (
+      pinned ||
+      this.#opened ||
+      !text.trim() ||
+      (!this.bench.runner.trusted && !this.bench.engine.get(id))
+    );
+  }
+
+  update(cell: Cell): void {
+    const previous = this.cell;
+    this.cell = cell;
+    this.editor.update(cell);
+    if (previous.pinned && !cell.pinned) this.#opened = this.editor.view?.hasFocus ?? false;
+    this.#render(previous);
+  }
+
+  /** Shows or folds code that is not pinned. The file does not change. */
+  open(opened: boolean): void {
+    this.#opened = opened;
+    if (opened) this.editor.mount();
+    this.#render(this.cell);
+  }
+
+  edit(): void {
+    this.open(true);
+    this.editor.mount().focus();
+  }
+
+  /** Brings the status line and the fault up to date with the engine. */
+  showStatus(): void {
+    const {cell, status = UNTRUSTED} = this.bench.engine.get(this.cell.id) ?? {};
+    const edited =
+      cell && !sameCode(cell, this.cell) && !["running", "failed"].includes(status.state);
+    const shown = edited ? EDITED : status;
+    if (shown === this.#shown && shown.state !== "running") return;
+    this.#shown = shown;
+    this.element.dataset.state = shown.state;
+    this.element.classList.toggle("folded", !this.codeShown);
+    this.#status.replaceChildren(...describe(shown));
+    // A fault stays while the cell runs again, so that a fault that remains moves nothing.
+    if (status.state !== "queued" && status.state !== "running") this.#showFault(status);
+  }
+
+  #showFault(status: Status): void {
+    const fault = status.state === "failed" ? status.fault : undefined;
+    if (!fault && this.#fault.hidden) return;
+    const {message = "", line} = fault ?? {};
+    this.#fault.hidden = !fault;
+    const link =
+      line &&
+      html`<button class="quiet" onclick=${() => this.goTo(line, fault?.column)}>
+        Line ${line}
+      </button>`;
+    this.#fault.replaceChildren(link || "", message);
+    const ranges = line ? faultMarks(this.editor.state.doc, line) : [];
+    this.editor.dispatch({effects: setMarks.of({kind: "fault", ranges})});
+  }
+
+  goTo(line: number, column = 1): void {
+    this.edit();
+    const {doc} = this.editor.state;
+    const {from, to} = doc.line(Math.min(line, doc.lines));
+    this.editor.dispatch({
+      selection: {anchor: Math.min(from + column - 1, to)},
+      scrollIntoView: true
+    });
+  }
+
+  #render(previous?: Cell): void {
+    const {type, text, name, manual, hidden} = this.cell;
+    const {classList, dataset} = this.element;
+    classList.toggle("folded", !this.codeShown);
+    classList.toggle("manual", manual);
+    classList.toggle("hides-output", hidden);
+    if (type !== previous?.type || name !== previous.name) {
+      dataset.type = type;
+      this.#header.replaceChildren(...(type === "wgsl" ? [this.#nameField(), "WGSL"] : []));
+    }
+    if (!this.cell.pinned)
+      this.#fold.textContent = type === "wgsl" ? `${name} (WGSL)` : text.trim().split("\n", 1)[0];
+    this.showStatus();
+  }
+
+  #nameField(): Element {
+    const rename = ({target}: Event): void => {
+      const field = target as HTMLInputElement;
+      if (field.reportValidity())
+        this.bench.store.apply(update([this.cell.id], {name: field.value}));
+    };
+    return html`<input
+      aria-label="The shader's variable"
+      title="A variable's name"
+      required
+      pattern="[A-Za-z_$][\\w$]*"
+      spellcheck="false"
+      tabindex="-1"
+      value=${this.cell.name}
+      onchange=${rename}
+    />`;
+  }
+}
+
+function describe(status: Status): (Node | string)[] {
+  switch (status.state) {
+    case "queued":
+      return ["Queued"];
+    case "done":
+      return [formatDuration(status.ms)];
+    case "stale":
+      return [status.reason];
+    case "failed":
+      return ["Failed"];
+    case "running": {
+      const time = `Running, ${formatDuration(performance.now() - status.since)}`;
+      if (!status.progress) return [time];
+      const [done, total] = status.progress;
+      return [
+        html`<progress aria-label="Progress" value=${done} max=${total}></progress>`,
+        ` ${done} of ${total} · ${time}`
+      ];
+    }
+  }
+}

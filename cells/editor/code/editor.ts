@@ -1,0 +1,159 @@
+import {acceptCompletion, closeBrackets, closeBracketsKeymap} from "@codemirror/autocomplete";
+import {defaultKeymap, history, historyKeymap, indentWithTab} from "@codemirror/commands";
+import {bracketMatching, indentOnInput, syntaxHighlighting} from "@codemirror/language";
+import {selectNextOccurrence} from "@codemirror/search";
+import {
+  Annotation,
+  Compartment,
+  EditorState,
+  type Extension,
+  type TransactionSpec
+} from "@codemirror/state";
+import {drawSelection, EditorView, keymap, lineNumbers, tooltips} from "@codemirror/view";
+import {html} from "../dom.js";
+import {type Cell, isProse} from "../../format/notebook.js";
+import {highlighter, LANGUAGES} from "./languages.js";
+import {margin, marks} from "./marks.js";
+
+export interface EditorHost {
+  typed(text: string): void;
+  /** The cursor went past the first line or the last. */
+  leave(direction: -1 | 1): void;
+  /** Completion, hover and errors for this kind of cell. */
+  assistance(cell: Cell): Extension;
+}
+
+const fromOutside = Annotation.define<true>();
+const byType = new Compartment();
+
+const BASICS = [
+  history(),
+  drawSelection(),
+  indentOnInput(),
+  bracketMatching(),
+  syntaxHighlighting(highlighter),
+  tooltips({position: "absolute"}),
+  EditorState.allowMultipleSelections.of(true),
+  EditorView.lineWrapping,
+  marks,
+  keymap.of([
+    {key: "Tab", run: acceptCompletion},
+    {key: "Mod-d", run: selectNextOccurrence, preventDefault: true},
+    indentWithTab,
+    ...closeBracketsKeymap,
+    ...defaultKeymap,
+    ...historyKeymap
+  ])
+];
+
+/** A cell's code. Its state lasts; its view, which is costly, exists only while it is mounted. */
+export class CodeEditor {
+  readonly element = html`<div class="editor"></div>`;
+  view?: EditorView;
+  #state?: EditorState;
+  #cell: Cell;
+
+  constructor(
+    cell: Cell,
+    readonly host: EditorHost
+  ) {
+    this.#cell = cell;
+    this.#standIn();
+  }
+
+  get state(): EditorState {
+    return this.view?.state ?? (this.#state ??= this.#createState());
+  }
+
+  mount(): EditorView {
+    if (this.view) return this.view;
+    this.view = new EditorView({state: this.state});
+    this.element.replaceChildren(this.view.dom);
+    return this.view;
+  }
+
+  unmount(): void {
+    if (!this.view || this.view.hasFocus) return;
+    const height = this.view.dom.offsetHeight;
+    this.#state = this.view.state;
+    this.view.destroy();
+    this.view = undefined;
+    this.#standIn(height);
+  }
+
+  dispatch(transaction: TransactionSpec): void {
+    if (this.view) this.view.dispatch(transaction);
+    else this.#state = this.state.update(transaction).state;
+  }
+
+  /** Follows the cell, changing as little text as it can so that the cursor stays put. */
+  update(cell: Cell): void {
+    const previous = this.#cell;
+    this.#cell = cell;
+    if (this.#state && cell.type !== previous.type) {
+      this.dispatch({effects: byType.reconfigure(this.#typeExtensions())});
+    }
+    if (cell.text === previous.text) return;
+    if (this.#state) {
+      const changes = difference(this.state.doc.toString(), cell.text);
+      this.dispatch({changes, annotations: fromOutside.of(true)});
+    }
+    if (!this.view) this.#standIn();
+  }
+
+  #standIn(height = 0): void {
+    const text = html`<pre style=${height ? {height: `${height}px`} : null}></pre>`;
+    text.textContent = `${this.#cell.text}\n`;
+    this.element.replaceChildren(text);
+  }
+
+  #createState(): EditorState {
+    const leaveBy = (key: string, direction: -1 | 1) => ({
+      key,
+      run: (view: EditorView): boolean => {
+        const {main} = view.state.selection;
+        const edge = view.moveToLineBoundary(main, direction > 0).head;
+        const atEdge =
+          direction > 0
+            ? edge === view.state.doc.length
+            : !view.state.sliceDoc(0, edge).replace(/^ +/, "");
+        if (main.empty && atEdge) this.host.leave(direction);
+        return main.empty && atEdge;
+      }
+    });
+    return EditorState.create({
+      doc: this.#cell.text,
+      extensions: [
+        byType.of(this.#typeExtensions()),
+        keymap.of([leaveBy("ArrowUp", -1), leaveBy("ArrowDown", 1)]),
+        BASICS,
+        EditorView.updateListener.of(({docChanged, transactions, state}) => {
+          if (!docChanged || transactions.some((t) => t.annotation(fromOutside))) return;
+          this.#cell = {...this.#cell, text: state.doc.toString()};
+          this.host.typed(this.#cell.text);
+        })
+      ]
+    });
+  }
+
+  #typeExtensions(): Extension {
+    const {type} = this.#cell;
+    const {label, language = []} = LANGUAGES[type];
+    return [
+      language,
+      isProse(type) ? [] : closeBrackets(),
+      type === "wgsl" ? [lineNumbers(), margin] : [],
+      // Tab indents inside an editor, so it must not also lead into one: Enter does.
+      EditorView.contentAttributes.of({"aria-label": `${label} source`, tabindex: "-1"}),
+      this.host.assistance(this.#cell)
+    ];
+  }
+}
+
+function difference(old: string, text: string): {from: number; to: number; insert: string} {
+  const shorter = Math.min(old.length, text.length);
+  let [from, kept] = [0, 0];
+  while (from < shorter && old[from] === text[from]) from++;
+  while (kept < shorter - from && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  return {from, to: old.length - kept, insert: text.slice(from, text.length - kept)};
+}

@@ -1,0 +1,62 @@
+import {writeNotebook} from "../../format/write.js";
+import {SHIPPED} from "../../runtime/protocol.js";
+import {address, currentNotebook} from "../../runtime/server.js";
+import type {CellList} from "../cell-list.js";
+import {download} from "../download.js";
+import {
+  askAndCreate,
+  askAndDelete,
+  askAndRename,
+  duplicate,
+  pageOf,
+  stemOf
+} from "../file-actions.js";
+import type {Command} from "./command.js";
+
+export function fileCommands({bench: {store, engine, autosave}, views}: CellList): Command[] {
+  /** Runs a task on the saved file. */
+  const onFile = (task: (notebook: string) => Promise<unknown>) => async (): Promise<void> => {
+    await autosave.save();
+    await autosave.exclusively(() => task(currentNotebook()));
+  };
+
+  function own(notebook: string): string {
+    if (!notebook.startsWith(SHIPPED)) return notebook;
+    throw new Error("This is a shipped notebook. Edit or duplicate it to get a copy of your own.");
+  }
+
+  async function rename(notebook: string): Promise<void> {
+    const name = await askAndRename(own(notebook));
+    if (name) await autosave.moveTo(name);
+  }
+
+  async function remove(notebook: string): Promise<void> {
+    if (await askAndDelete(own(notebook))) location.assign(address("."));
+  }
+
+  async function copy(notebook: string): Promise<void> {
+    location.assign(pageOf(await duplicate(notebook, writeNotebook(store.notebook))));
+  }
+
+  async function exportReport(): Promise<void> {
+    const {writeReport} = await import("../../report/report.js");
+    const shownBy = (id: number): Element[] => [
+      views.get(id)!.output.element,
+      views.get(id)!.baseline
+    ];
+    download(
+      `${stemOf(currentNotebook())}-report.html`,
+      await writeReport(store.notebook, engine, shownBy)
+    );
+  }
+
+  return [
+    {id: "save", title: "Save now", anywhere: ["Mod-S"], keys: ["S"], run: () => autosave.save()},
+    {id: "new", title: "New notebook", run: onFile(askAndCreate)},
+    {id: "open", title: "Open a notebook", run: onFile(async () => location.assign(address(".")))},
+    {id: "rename", title: "Rename the notebook", run: onFile(rename)},
+    {id: "duplicate", title: "Duplicate the notebook", run: onFile(copy)},
+    {id: "delete-notebook", title: "Delete the notebook", run: onFile(remove)},
+    {id: "export", title: "Export a report of what is shown", run: exportReport}
+  ];
+}

@@ -1,0 +1,44 @@
+import {html} from "./dom.js";
+
+/** Opens a modal dialog, and resolves to its `returnValue` when it closes. */
+export function openDialog(label: string, contents: Node, className = ""): Promise<string> {
+  const dialog = html`<dialog class=${className} aria-label=${label} closedby="any">
+    ${contents}
+  </dialog>` as HTMLDialogElement;
+  document.body.appendChild(dialog).showModal();
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue);
+    })
+  );
+}
+
+function form(question: Node, verb: string): Node {
+  return html`<form method="dialog">
+    ${question}
+    <div class="buttons">
+      <button value="yes">${verb}</button><button formnovalidate>Cancel</button>
+    </div>
+  </form>`;
+}
+
+export async function askToConfirm(question: string, verb: string): Promise<boolean> {
+  return (await openDialog(verb, form(html`<p>${question}</p>`, verb))) === "yes";
+}
+
+export async function askForText(
+  label: string,
+  verb: string,
+  value = ""
+): Promise<string | undefined> {
+  const input = html`<input
+    required
+    pattern=".*\\S.*"
+    value=${value}
+    spellcheck="false"
+  />` as HTMLInputElement;
+  const answer = openDialog(verb, form(html`<label>${label}${input}</label>`, verb));
+  input.select();
+  return (await answer) === "yes" ? input.value.trim() : undefined;
+}

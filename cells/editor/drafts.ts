@@ -1,0 +1,60 @@
+/** Unsaved work, and the texts of the file that it may have grown from, oldest first. */
+export interface Draft {
+  text: string;
+  bases: string[];
+  discard(): void;
+}
+
+const tab = crypto.randomUUID();
+const PREFIX = "draft ";
+
+/** Keeps this tab's unsaved work in the browser, from the keystroke until it is on disk. */
+export class Drafts {
+  #bases: string[] = [];
+
+  constructor(public path: string) {}
+
+  /** Returns whether the browser had room. */
+  keep(text: string, bases: string[]): boolean {
+    try {
+      // The bases change at each save, not at each keystroke.
+      if (bases.length !== this.#bases.length || bases.some((base, i) => base !== this.#bases[i])) {
+        localStorage.setItem(`bases ${tab}`, JSON.stringify({path: this.path, bases}));
+        this.#bases = bases;
+      }
+      localStorage.setItem(PREFIX + tab, text);
+      return true;
+    } catch {
+      return false;
+    }
+  }
+
+  discard(): void {
+    this.#bases = [];
+    discard(tab);
+  }
+
+  /** What tabs that are gone left unsaved of this notebook. */
+  async abandoned(): Promise<Draft[]> {
+    // A tab holds a lock for as long as it lives; the page before a reload may not have let go yet.
+    const reloaded = sessionStorage.getItem("tab");
+    sessionStorage.setItem("tab", tab);
+    void navigator.locks.request(tab, () => new Promise(() => {}));
+    const owners = Object.keys(localStorage).flatMap((key) =>
+      key.startsWith(PREFIX) ? key.slice(PREFIX.length) : []
+    );
+    if (owners.length === 0) return [];
+    const {held = []} = await navigator.locks.query();
+    return owners.flatMap((owner) => {
+      if (owner !== reloaded && held.some(({name}) => name === owner)) return [];
+      const {path, bases} = JSON.parse(localStorage.getItem(`bases ${owner}`) ?? "{}");
+      const text = localStorage.getItem(PREFIX + owner);
+      return path === this.path && text ? {text, bases, discard: () => discard(owner)} : [];
+    });
+  }
+}
+
+function discard(owner: string): void {
+  localStorage.removeItem(PREFIX + owner);
+  localStorage.removeItem(`bases ${owner}`);
+}

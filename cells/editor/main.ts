@@ -1,0 +1,26 @@
+import {html} from "./dom.js";
+import {messageOf} from "../runtime/fault.js";
+import {address, currentNotebook} from "../runtime/server.js";
+import {openNotebookPage} from "./notebook-page.js";
+import "./styles/article.css";
+import "./styles/values.css";
+import "./styles/editor.css";
+import "./styles/cells.css";
+
+async function open(): Promise<void> {
+  if (new URLSearchParams(location.search).has("headless")) {
+    window.runHeadless = async (request) =>
+      (await import("../report/headless.js")).runHeadless(request);
+  } else if (currentNotebook()) await openNotebookPage();
+  else await (await import("./start-page.js")).openStartPage();
+}
+
+open().catch((error: unknown) => {
+  document.body.replaceChildren(
+    html`<main class="prose">
+      <h1>This cannot be opened</h1>
+      <p class="fault" role="alert">${messageOf(error)}</p>
+      <p>No file was changed. <a href=${address(".")}>See all notebooks</a>.</p>
+    </main>`
+  );
+});

@@ -1,0 +1,118 @@
+import {html} from "./dom.js";
+import {readNotebook} from "../format/read.js";
+import {Engine} from "../runtime/engine.js";
+import {Memory} from "../runtime/memory.js";
+import {fetchNotebook} from "../runtime/notebooks.js";
+import {currentNotebook} from "../runtime/server.js";
+import {checkFiles} from "../runtime/watch.js";
+import {Autosave} from "./autosave.js";
+import {CellList} from "./cell-list.js";
+import {showCellTools} from "./cell-tools.js";
+import {addCells, arrangingCommands} from "./commands/arranging.js";
+import {cellCommands} from "./commands/cell.js";
+import type {Commands, Perform} from "./commands/command.js";
+import {fileCommands} from "./commands/file.js";
+import {bindKeys} from "./commands/keys.js";
+import {movingCommands} from "./commands/moving.js";
+import {openPalette, openShortcuts} from "./commands/palette.js";
+import {runningCommands} from "./commands/running.js";
+import {enableDragging} from "./drag.js";
+import {Find} from "./find.js";
+import {attempt, noticeBoard} from "./notices.js";
+import {Outline} from "./outline.js";
+import {requireWebGpu} from "./require-webgpu.js";
+import {Runner} from "./runner.js";
+import {Selection} from "./selection.js";
+import {markShaders} from "./shader-marks.js";
+import {Store} from "./store.js";
+import {toolbar} from "./toolbar.js";
+
+/** Asking beats a socket here: it works on any file system, and in any number of tabs. */
+const POLL_MS = 1000;
+
+/** Opens the page's notebook in the editor. */
+export async function openNotebookPage(): Promise<void> {
+  const stored = await fetchNotebook();
+  const store = new Store(readNotebook(stored.text, currentNotebook()));
+  const autosave = new Autosave(store, stored);
+  await attempt(() => autosave.recover());
+  const engine = new Engine({
+    memory: new Memory(stored.memory),
+    display: (id, value) => list.views.get(id)!.output.add(value)
+  });
+  const runner = new Runner(store, engine);
+  const bench = {store, autosave, engine, runner, selection: new Selection(store)};
+  const list: CellList = new CellList(bench);
+  const [find, outline] = [new Find(list), new Outline(list)];
+  const perform = offerCommands(list, find, outline);
+  showCellTools(list, perform);
+  enableDragging(list);
+  markShaders(list);
+
+  const append = (): void => {
+    addCells(list, store.cells.length);
+    list.active!.edit();
+  };
+  const main = html`<main>
+    ${list.element}<button class="quiet append" onclick=${append}>+ Add a cell</button>
+  </main>`;
+  document.body.replaceChildren(
+    toolbar(bench, perform),
+    noticeBoard,
+    find.element,
+    outline.element,
+    main
+  );
+  await runner.start();
+  void requireWebGpu(main);
+  void poll(autosave);
+}
+
+function offerCommands(list: CellList, find: Find, outline: Outline): Perform {
+  const groups: Commands = {
+    Running: runningCommands(list),
+    "This cell": cellCommands(list),
+    Arranging: arrangingCommands(list),
+    Moving: movingCommands(list),
+    Notebook: [
+      {
+        id: "palette",
+        title: "Command palette",
+        anywhere: ["Mod-K", "Mod-Shift-P"],
+        run: () => openPalette(all)
+      },
+      {
+        id: "shortcuts",
+        title: "Keyboard shortcuts",
+        keys: ["H", "?"],
+        run: () => openShortcuts(groups)
+      },
+      {
+        id: "find",
+        title: "Find and replace",
+        anywhere: ["Mod-F"],
+        keys: ["F"],
+        run: () => find.open()
+      },
+      {id: "outline", title: "Show or hide the outline", keys: ["T"], run: () => outline.toggle()},
+      {
+        id: "cell-menu",
+        title: "Commands for this cell",
+        run: () => openPalette([...groups["This cell"], ...groups.Arranging])
+      },
+      ...fileCommands(list)
+    ]
+  };
+  const all = [groups.Notebook, ...Object.values(groups).slice(0, -1)].flat();
+  bindKeys(all);
+  return (id) => void attempt(all.find((command) => command.id === id)!.run);
+}
+
+/** Keeps looking for changes to the notebook's file, and to the files that its cells read. */
+async function poll(autosave: Autosave): Promise<never> {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    // Autosave reports a server that is gone.
+    await Promise.allSettled([autosave.check(), checkFiles()]);
+  }
+}

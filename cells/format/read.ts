@@ -1,0 +1,90 @@
+import {decodeBody, MEDIA_TYPES} from "./body.js";
+import type {Cell, CellType, Notebook, Written} from "./notebook.js";
+import {ATTRIBUTES, getAttribute} from "./tag.js";
+
+const TOKEN = new RegExp(
+  String.raw`<!--[^]*?(?:-->|$)|<title\b[^>]*>([^]*?)(?:</title\s*>|$)|` +
+    String.raw`<(/?(?:notebook|script))(?=[\s/>])${ATTRIBUTES}(?:>|$)`,
+  "gi"
+);
+
+const TYPES = new Map<string, CellType>([
+  ...Object.entries(MEDIA_TYPES).map(([type, media]) => [media, type as CellType] as const),
+  ["text/javascript", "js"]
+]);
+
+const ENTITIES: Record<string, string> = {amp: "&", lt: "<", gt: ">", quot: '"', nbsp: "\u00a0"};
+
+/** Reads a file in Notebook Kit's format, keeping every byte. A damaged one is an error. */
+export function readNotebook(file: string, fileName = "notebook"): Notebook {
+  const damage = (offset: number, cause: string): Error =>
+    new Error(`${fileName}:${file.slice(0, offset).split("\n").length}: ${cause}`);
+  const marker = /^<{7} [^]*^>{7} /m.exec(file.slice(0, file.lastIndexOf("\n>>>>>>> ") + 9));
+  if (marker) throw damage(marker.index, "a merge conflict is unresolved here");
+
+  const scripts: Omit<Written, "id" | "content">[] = [];
+  let title: string | undefined;
+  let head: string | undefined;
+  let inside = false;
+  let end = 0;
+  TOKEN.lastIndex = 0;
+  for (let token; (token = TOKEN.exec(file));) {
+    const [openTag, titleText, tagName] = token;
+    const tag = tagName?.toLowerCase();
+    title ??= titleText?.replace(/&(\w+);/g, (entity, name: string) => ENTITIES[name] ?? entity);
+    if (tag === "notebook") inside = true;
+    if (tag === "/script") throw damage(token.index, "</script> closes no cell");
+    if (!tag || tag === "notebook") continue;
+    const closing = tag === "script" ? findCloseTag(file, TOKEN.lastIndex) : undefined;
+    if (closing === null) throw damage(token.index, "this cell has no </script>");
+    if (closing) TOKEN.lastIndex = closing.index + closing[0].length;
+    if (!inside) continue;
+    if (head === undefined) end = (head = file.slice(0, token.index).trimEnd()).length;
+    if (!closing) {
+      const newline = /\r\n?|\n/.exec(file)?.[0] ?? "\n";
+      const cells = identify(scripts);
+      return {title: title?.trim() || "Untitled", cells, head, tail: file.slice(end), newline};
+    }
+    const body = file.slice(token.index + openTag.length, closing.index);
+    scripts.push({before: file.slice(end, token.index), openTag, body, closeTag: closing[0]});
+    end = TOKEN.lastIndex;
+  }
+  throw inside
+    ? damage(file.length, "the file ends before </notebook>")
+    : damage(0, "this is not a notebook: it has no <notebook> element");
+}
+
+/** Follows HTML's rule that, after `<!--`, a `<script>` takes the next `</script>` for itself. */
+function findCloseTag(file: string, start: number): RegExpExecArray | null {
+  const pattern = /<!(?=--)|-->|<script(?=[\s/>])|<\/script(?=[\s/>])[^<>]*>/gi;
+  pattern.lastIndex = start;
+  let depth = 0;
+  for (let match; (match = pattern.exec(file));) {
+    if (match[0] === "<!") depth ||= 1;
+    else if (match[0] === "-->") depth = 0;
+    else if (match[0][1] !== "/") depth &&= 2;
+    else if (depth === 2) depth = 1;
+    else return match;
+  }
+  return null;
+}
+
+/** A cell whose id is missing or taken gets the next free one, as in Notebook Kit. */
+function identify(scripts: Omit<Written, "id" | "content">[]): Cell[] {
+  const taken = new Set<number>();
+  let highest = 0;
+  return scripts.map((script) => {
+    const attribute = (name: string): string | undefined => getAttribute(script.openTag, name);
+    let id = Math.floor(Number(attribute("id")));
+    if (!Number.isSafeInteger(id) || id <= 0 || taken.has(id)) id = highest + 1;
+    highest = Math.max(highest, id);
+    taken.add(id);
+    const content = {
+      name: attribute("output") ?? "",
+      pinned: attribute("pinned") !== undefined,
+      hidden: attribute("hidden") !== undefined,
+      ...decodeBody(script.body, TYPES.get(attribute("type") || "module") ?? "other")
+    };
+    return {...content, id, written: {...script, id, content}};
+  });
+}

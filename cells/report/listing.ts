@@ -1,0 +1,26 @@
+import {highlightCode} from "@lezer/highlight";
+import {html} from "../editor/dom.js";
+import {highlighter, LANGUAGES} from "../editor/code/languages.js";
+import type {Cell} from "../format/notebook.js";
+
+/** A cell's code, highlighted, with its margin. It is folded unless the cell is pinned. */
+export function listing(cell: Cell, margin?: ReadonlyMap<number, Node>): Element {
+  const {type, text, name, pinned} = cell;
+  const {label, language} = LANGUAGES[type];
+  const lines: (Node | string)[][] = language ? [[]] : text.split("\n").map((line) => [line]);
+  if (language) {
+    const put = (token: string, classes: string): void =>
+      void lines.at(-1)!.push(classes ? html`<span class=${classes}>${token}</span>` : token);
+    highlightCode(text, language.parser.parse(text), highlighter, put, () => lines.push([]));
+  }
+  const rows = lines.map((tokens, index) => {
+    const code = document.createElement("code");
+    code.append(...tokens);
+    return html`<div class="line">${code}${margin?.get(index + 1)}</div>`;
+  });
+  const summary = type === "wgsl" ? `${label}: ${name}` : "Code";
+  return html`<details class="listing" open=${pinned || margin !== undefined}>
+    <summary>${summary}</summary>
+    <div class="code">${rows}</div>
+  </details>`;
+}

@@ -1,0 +1,102 @@
+import {parseJavaScript, transpileTemplate} from "@observablehq/notebook-kit";
+import type {ImportDeclaration, Node} from "acorn";
+import {simple} from "acorn-walk";
+import {transform} from "sucrase";
+import {type Cell, isProse, isScript} from "../format/notebook.js";
+import {getAttribute} from "../format/tag.js";
+import {sourceName} from "./fault.js";
+
+/** Loads a module for a cell, and checks that it exports these names. */
+export type Importer = (specifier: string, names?: string[]) => Promise<unknown>;
+
+/** A cell as a function from the variables it reads to those it declares. */
+export interface Program {
+  /** Each name that the cell reads, with the offset in `code` of its first use. */
+  inputs: Map<string, number>;
+  outputs: string[];
+  /** JavaScript with the same lines as the cell's text. */
+  code: string;
+  /** The value of a cell that is one expression is under the empty name. */
+  body: (importer: Importer, ...inputs: unknown[]) => Promise<[name: string, value: unknown][]>;
+}
+
+/** As long as the keyword that it replaces, so that columns stay where they are. */
+const IMPORTER = "__load";
+
+/** Compiles a cell, running none of it. */
+export function compile(cell: Cell): Program {
+  const code = toJavaScript(cell);
+  const {body, declarations, references, expression} = parseJavaScript(code);
+  const inputs = new Map<string, number>();
+  for (const {name, start} of references) if (!inputs.has(name)) inputs.set(name, start);
+
+  let imports = "";
+  let rest = code;
+  const overwrite = ({start}: Node, text: string): void => {
+    rest = rest.slice(0, start) + text + rest.slice(start + text.length);
+  };
+  simple(body, {
+    ImportExpression: (node) => overwrite(node, IMPORTER),
+    ImportDeclaration(node) {
+      imports += hoistImport(node);
+      overwrite(node, ";" + code.slice(node.start + 1, node.end).replace(/./g, " "));
+    }
+  });
+
+  const declared = [...new Set(declarations?.map(({name}) => name))];
+  const named = cell.name && !isScript(cell.type) ? [cell.name] : [];
+  let [open, close] = ["", `;return [${declared.map((name) => `["${name}", ${name}]`).join()}];`];
+  if (expression) {
+    const keys = JSON.stringify(cell.type === "wgsl" ? named : ["", ...named]);
+    const name = cell.type === "wgsl" ? `, name: ${JSON.stringify(cell.name)}` : "";
+    open = `const __value = ${name ? "{..." : ""}(`;
+    close = `)${name && `${name}}`}; return ${keys}.map((key) => [key, __value]);`;
+  }
+  const parameters = [IMPORTER, ...inputs.keys()].join();
+  const source =
+    `(async function (${parameters}) {"use strict"; ${imports}${open}\n${rest}\n${close}})` +
+    `\n//# sourceURL=${sourceName(cell.id)}`;
+  // oxlint-disable-next-line no-eval -- running the author's code is the point
+  return {inputs, outputs: [...declared, ...named], code, body: (0, eval)(source)};
+}
+
+function toJavaScript(cell: Cell): string {
+  const {type, text} = cell;
+  if (type === "js") return text;
+  if (type === "ts") return stripTypes(text);
+  if (type === "wgsl") return transpileTemplate(text, "wgsl", true) || "wgsl``";
+  if (isProse(type)) {
+    return transpileTemplate(text, type === "tex" ? "tex.block" : type, type !== "md");
+  }
+  const media = getAttribute(cell.written?.openTag ?? "", "type");
+  throw new Error(`warpbook keeps cells of type ${media} as they are, but does not run them.`);
+}
+
+function stripTypes(text: string): string {
+  const strip = (code: string): string =>
+    transform(code, {
+      transforms: ["typescript"],
+      disableESTransforms: true,
+      keepUnusedImports: true
+    }).code;
+  try {
+    return strip(text);
+  } catch (error) {
+    // A cell may be an object, which as a statement would be a block.
+    if (!/^\s*\{[^]*\}\s*$/.test(text)) throw error;
+    return strip(`(${text})`);
+  }
+}
+
+function hoistImport({specifiers, source}: ImportDeclaration): string {
+  const named = specifiers.flatMap((specifier) => {
+    if (specifier.type === "ImportNamespaceSpecifier") return [];
+    if (specifier.type === "ImportDefaultSpecifier") return [["default", specifier.local.name]];
+    const {imported, local} = specifier;
+    return [[imported.type === "Identifier" ? imported.name : String(imported.value), local.name]];
+  });
+  const whole = specifiers.find(({type}) => type === "ImportNamespaceSpecifier")?.local.name;
+  const load = `await ${IMPORTER}(${source.raw}, ${JSON.stringify(named.map(([name]) => name))})`;
+  const pattern = named.map(([name, local]) => `${JSON.stringify(name)}: ${local}`).join();
+  return `const {${pattern}} = ${load};${whole ? `const ${whole} = ${load};` : ""}`;
+}

@@ -1,0 +1,61 @@
+import type {Scope} from "../../gpu/device/scope.js";
+import {display} from "../vocabulary/display.js";
+import {vocabulary} from "../vocabulary/table.js";
+import type {Word} from "../vocabulary/word.js";
+import type {Program} from "./compile.js";
+import {streamOf} from "./follow.js";
+import {importerFor} from "./imports.js";
+import type {Run} from "./run.js";
+import {follow} from "./stream.js";
+
+export const words = new Map<string, Word>(Object.entries(vocabulary));
+
+/** Runs a cell's code, and gives each of its variables a value or a Stream of them. */
+export async function execute(
+  run: Run,
+  {inputs, outputs, body}: Program,
+  values: unknown[]
+): Promise<Map<string, unknown>> {
+  const {params} = run.notebook;
+  if (outputs.length > 0 && outputs.every((name) => params.has(name)) && !inputs.has("view")) {
+    return new Map(outputs.map((name) => [name, overriding(run, name)]));
+  }
+  const bound = await Promise.all(
+    [...inputs.keys()].map(async (name, index) => {
+      const word = words.get(name);
+      // Boxed, as a word's value may be a promise that the cell should get as it is.
+      return word && word === values[index] ? bind(run, name, word) : [values[index]];
+    })
+  );
+  run.signal.throwIfAborted();
+  run.notebook.enter();
+  const results = await body(importerFor(run), ...bound.map(([value]) => value));
+  run.signal.throwIfAborted();
+  const variables = new Map<string, unknown>();
+  for (const [name, value] of results) {
+    if (!name) {
+      const displays = run.cell.hidden || inputs.has("display") || inputs.has("view");
+      if (!displays) display(run)(value);
+    } else if (params.has(name) && !(inputs.has("view") && follow in Object(value))) {
+      variables.set(name, overriding(run, name));
+    } else variables.set(name, streamOf(run, value, name) ?? value);
+  }
+  for (const task of run.afterBody.splice(0)) task();
+  return variables;
+}
+
+function overriding({cell, notebook}: Run, name: string): unknown {
+  const value = notebook.params.get(name);
+  return cell.type === "wgsl" && typeof value === "string" ? {code: value, name} : value;
+}
+
+async function bind(run: Run, name: string, {kind, load}: Word): Promise<[unknown]> {
+  const [module] = await Promise.all([load(), kind === "scoped" && run.openScope()]);
+  if (kind === "plain") return [module[name]];
+  if (kind === "perRun") {
+    const make = module[name] as (run: Run) => unknown;
+    return [make.constructor.name === "AsyncFunction" ? await make(run) : make(run)];
+  }
+  const call = module[name] as (scope: Scope, ...parameters: unknown[]) => unknown;
+  return [(...parameters: unknown[]) => call(run.scope!, ...parameters)];
+}

@@ -1,0 +1,49 @@
+import type {Place} from "../../gpu/device/shader.js";
+
+/** Why a cell failed. Lines and columns are the cell's own, and count from 1. */
+export interface Fault {
+  message: string;
+  line?: number;
+  column?: number;
+  /** The fault lies in a shader, which may be another cell's value. */
+  inShader?: Place & {reason: string};
+}
+
+/** What stack traces call a cell's code. */
+export function sourceName(id: number): string {
+  return `cell-${id}.js`;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Explains what compiling a cell threw. Both parsers end their message with `(line:column)`. */
+export function syntaxFault(error: unknown): Fault {
+  const [, message, line, column] = /^([^]*) \((\d+):(\d+)\)$/.exec(messageOf(error)) ?? [];
+  if (message === undefined) return {message: messageOf(error)};
+  const fromZero = error instanceof Error && "raisedAt" in error;
+  return {
+    message: `SyntaxError: ${message}`,
+    line: +line,
+    column: Math.max(1, +column + +fromZero)
+  };
+}
+
+/** Explains what a cell threw, at the innermost call that is in that cell. */
+export function runFault(id: number, error: unknown): Fault {
+  const {name, stack, place, reason} = Object(error) as Error & {place?: Place; reason: string};
+  const inShader = place?.shader && {...place, reason};
+  const prefix = error instanceof Error && name !== "Error" && !inShader ? `${name}: ` : "";
+  const frame = new RegExp(String.raw`${sourceName(id)}:(\d+):(\d+)`).exec(stack ?? "");
+  // The compiled function's first line is ours.
+  const position = frame && +frame[1] > 1 ? {line: +frame[1] - 1, column: +frame[2]} : {};
+  return {message: prefix + messageOf(error), ...position, inShader};
+}
+
+/** The outermost cell in an error's stack. Work that was called off is nobody's fault. */
+export function throwingCell(error: unknown): number | undefined {
+  if (!(error instanceof Error) || error.name === "AbortError") return;
+  const frame = [...(error.stack ?? "").matchAll(/\bcell-(\d+)\.js:/g)].at(-1);
+  return frame && Number(frame[1]);
+}

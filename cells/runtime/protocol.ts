@@ -1,0 +1,30 @@
+// What the page and the server say to each other.
+
+/** A notebook goes by its path in the served folder, or by this and a shipped one's file name. */
+export const SHIPPED = "shipped:";
+
+export interface Listed {
+  notebook: string;
+  title: string;
+  modifiedMs: number;
+}
+
+export interface Listing {
+  folder: string;
+  own: Listed[];
+  shipped: Listed[];
+}
+
+export interface Stored {
+  /** Where the file really is. */
+  path: string;
+  text: string;
+  version: string;
+  memory: Record<string, unknown>;
+}
+
+/** By path from the notebook, a string that changes whenever the file does. */
+export type Stamps = Record<string, string>;
+
+/** A module and all that it imports as one piece of JavaScript, or why there is none. */
+export type Bundle = {stamps: Stamps} & ({code: string} | {error: string});

@@ -1,0 +1,70 @@
+import {Scope} from "../../gpu/device/scope.js";
+import type {Cell} from "../format/notebook.js";
+import {acquireGpu} from "./device.js";
+import type {Memory} from "./memory.js";
+import {unlessAborted} from "./tasks.js";
+
+/** What a run can ask of the notebook around it. */
+export interface Surroundings {
+  params: ReadonlyMap<string, unknown>;
+  memory: Memory;
+  /** Adds to the cell's output, and returns a function that shows another value in its place. */
+  display(value: unknown): (value: unknown) => void;
+  progress(done: number, total: number): void;
+  /** The cell's code is about to be called. */
+  enter(): void;
+  /** Something that the cell read, other than a variable, has changed. */
+  outdate(): void;
+}
+
+/** One run of one cell. It owns what the cell makes, until the cell runs again. */
+export class Run {
+  readonly #controller = new AbortController();
+  readonly #work: Promise<unknown>[] = [];
+  #opening?: Promise<Scope>;
+
+  /** What scoped words use: the run's own scope or, during a sweep, the current point's. */
+  scope?: Scope;
+
+  /** Called when the cell's code has returned. */
+  readonly afterBody: (() => void)[] = [];
+
+  constructor(
+    readonly cell: Cell,
+    readonly notebook: Surroundings
+  ) {}
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  /** Gives the run a scope, opening the device if no cell has yet. */
+  openScope(): Promise<Scope> {
+    return (this.#opening ??= acquireGpu().then((gpu) => {
+      this.signal.throwIfAborted();
+      const scope = (this.scope = new Scope(gpu));
+      this.signal.addEventListener("abort", () => scope.dispose());
+      return scope;
+    }));
+  }
+
+  progress(done: number, total: number): void {
+    if (!this.signal.aborted) this.notebook.progress(done, total);
+  }
+
+  /** The cell counts as running until this work ends, and fails if it does. */
+  track(work: PromiseLike<unknown>): void {
+    const tracked = unlessAborted(this.signal, work);
+    tracked.catch(() => {});
+    this.#work.push(tracked);
+  }
+
+  async finished(): Promise<void> {
+    while (this.#work.length > 0) await Promise.all(this.#work.splice(0));
+    this.signal.throwIfAborted();
+  }
+
+  dispose(): void {
+    this.#controller.abort();
+  }
+}

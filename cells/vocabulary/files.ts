@@ -1,0 +1,45 @@
+import {csvParse, tsvParse, autoType} from "d3-dsv";
+import * as files from "../runtime/files.js";
+import type {Run} from "../runtime/run.js";
+import {fetchStamps, watchFiles} from "../runtime/watch.js";
+
+/** Fetches a file by its path from the notebook. The cell runs again when the file changes. */
+export function openFile(run: Run): (path: string) => Promise<File> {
+  return async (path) => {
+    watchFiles(run, await fetchStamps([path]));
+    return files.openFile(path);
+  };
+}
+
+interface Attachment {
+  name: string;
+  href: string;
+  blob(): Promise<Blob>;
+  arrayBuffer(): Promise<ArrayBuffer>;
+  text(): Promise<string>;
+  json(): Promise<unknown>;
+  csv(options?: {typed?: boolean}): Promise<object[]>;
+  tsv(options?: {typed?: boolean}): Promise<object[]>;
+}
+
+/** A file beside the notebook, as Observable's notebooks read one: `FileAttachment(path).csv()`. */
+export function FileAttachment(run: Run): (path: string) => Attachment {
+  return (path) => {
+    const blob = (): Promise<File> => openFile(run)(path);
+    const text = async (): Promise<string> => (await blob()).text();
+    const rows =
+      (parse: (text: string) => Record<string, string>[]) =>
+      async ({typed = false} = {}) =>
+        parse(await text()).map((row) => (typed ? autoType<object, string>(row) : row));
+    return {
+      name: path.split("/").at(-1)!,
+      href: files.fileAddress(path),
+      blob,
+      arrayBuffer: async () => (await blob()).arrayBuffer(),
+      text,
+      json: async () => JSON.parse(await text()),
+      csv: rows(csvParse),
+      tsv: rows(tsvParse)
+    };
+  };
+}

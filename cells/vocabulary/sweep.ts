@@ -1,0 +1,108 @@
+import type {Scope} from "../../gpu/device/scope.js";
+import type {Run} from "../runtime/run.js";
+import {follow, type Follower, type Live, Stream} from "../runtime/stream.js";
+import {nextTask, unlessAborted} from "../runtime/tasks.js";
+
+type Axes = Record<string, Iterable<unknown>>;
+type Point<A extends Axes> = {[Name in keyof A]: A[Name] extends Iterable<infer V> ? V : never};
+type Rows<Row> = Row | readonly Row[] | undefined;
+
+/** Rows that other cells see grow. Awaiting it gives all of them. */
+export type Sweep<Row> = Live<Row[]> & PromiseLike<Row[]>;
+
+/**
+ * Runs the callback at every combination of the axes' values, one point after another, and
+ * collects the rows it returns, each with its point's values. Other cells see rows as they
+ * arrive. What a point makes on the GPU is freed when the point ends.
+ */
+export function sweep(
+  run: Run
+): <const A extends Axes, Row extends object>(
+  axes: A,
+  measure: (point: Point<A>) => Rows<Row> | PromiseLike<Rows<Row>>
+) => Sweep<Point<A> & Row> {
+  // The run has one current scope, so its sweeps take turns. A sweep inside a point has a queue
+  // of its own, or it would wait for itself.
+  let queue = {last: Promise.resolve() as Promise<unknown>};
+
+  async function atPoint<T>(task: () => T | PromiseLike<T>): Promise<T> {
+    const outer = {queue, scope: run.scope};
+    const scope: Scope | undefined = (run.scope = run.scope?.child());
+    queue = {last: Promise.resolve()};
+    try {
+      return await task();
+    } finally {
+      scope?.dispose();
+      ({queue, scope: run.scope} = outer);
+    }
+  }
+
+  return <const A extends Axes, Row extends object>(
+    axes: A,
+    measure: (point: Point<A>) => Rows<Row> | PromiseLike<Rows<Row>>
+  ) => {
+    const points = product(axes) as Point<A>[];
+    const stream = new Stream<(Point<A> & Row)[]>();
+    const turns = queue;
+    let result: Promise<(Point<A> & Row)[]> | undefined;
+
+    async function collect(owner: Owner): Promise<(Point<A> & Row)[]> {
+      let rows: (Point<A> & Row)[] = [];
+      for (const [index, point] of points.entries()) {
+        owner.progress(index, points.length);
+        await nextTask();
+        owner.signal.throwIfAborted();
+        const measured = await atPoint(() =>
+          unlessAborted(owner.signal, Promise.resolve(measure({...point})))
+        );
+        rows = rows.concat(asRows(measured).map((row) => ({...point, ...row})));
+        if (rows.length > 0) stream.push(rows);
+      }
+      if (rows.length === 0) stream.push(rows);
+      return rows;
+    }
+
+    function start(owner: Owner): Promise<(Point<A> & Row)[]> {
+      if (result) return result;
+      result = turns.last.then(() => collect(owner));
+      turns.last = result.then(
+        () => stream.close(),
+        (error: unknown) => stream.fail(error)
+      );
+      return result;
+    }
+
+    // Unless it is awaited, a sweep starts when the cell's code ends, so that what the rest of
+    // that code makes is never mistaken for a point's.
+    run.afterBody.push(() => void (result ?? run.track(start(run))));
+    return {
+      // oxlint-disable-next-line unicorn/no-thenable -- a promise would have to start at once
+      then: (fulfilled, rejected) => start(run).then(fulfilled, rejected),
+      [follow](follower) {
+        follower.track(start(follower));
+        return stream;
+      }
+    } satisfies Sweep<Point<A> & Row>;
+  };
+}
+
+type Owner = Pick<Follower, "signal" | "progress">;
+
+function product(axes: Axes): object[] {
+  let points = [{}];
+  for (const [name, axis] of Object.entries(axes)) {
+    if (typeof axis !== "object" || !axis?.[Symbol.iterator]) {
+      throw new TypeError(`sweep: the axis ${name} must be an array of values`);
+    }
+    const values = [...axis];
+    points = points.flatMap((point) => values.map((value) => ({...point, [name]: value})));
+  }
+  return points;
+}
+
+function asRows<Row>(measured: Rows<Row>): Row[] {
+  const rows = [measured ?? []].flat() as Row[];
+  const odd = rows.findIndex((row) => typeof row !== "object");
+  if (odd < 0) return rows;
+  throw new TypeError(`sweep: a point must give rows such as {ms: 1.5}, not a ${typeof rows[odd]}`);
+}

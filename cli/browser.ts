@@ -1,0 +1,67 @@
+import {existsSync, readdirSync} from "node:fs";
+import {delimiter, join} from "node:path";
+import type {Browser} from "playwright-core";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome"];
+
+const PLACES = [
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+  "/Applications/Chromium.app/Contents/MacOS/Chromium",
+  String.raw`C:\Program Files\Google\Chrome\Application\chrome.exe`,
+  String.raw`C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe`
+];
+
+const WEBGPU = ["--enable-unsafe-webgpu", "--disable-dawn-features=timestamp_quantization"];
+const HARDWARE = ["--ignore-gpu-blocklist", "--enable-gpu"];
+const VULKAN = ["--use-angle=vulkan", "--enable-features=Vulkan", "--disable-vulkan-surface"];
+// With only the first of these, touching a canvas loses the device.
+const SOFTWARE = [
+  "--use-webgpu-adapter=swiftshader",
+  "--enable-features=Vulkan",
+  "--use-vulkan=swiftshader",
+  "--use-angle=swiftshader"
+];
+
+/** Starts the machine's Chrome, headless, on its GPU if it has one and on SwiftShader if not. */
+export async function launchBrowser(): Promise<Browser> {
+  const {chromium} = await import("playwright-core");
+  const executablePath = findChrome();
+  const launch = (flags: string[]): Promise<Browser> =>
+    chromium.launch({executablePath, args: [...WEBGPU, ...flags]});
+  const linux = process.platform === "linux";
+  if (!linux || readdirSync("/dev").some((name) => /^(dri|dxg|nvidia.*)$/.test(name))) {
+    const browser = await launch(linux ? [...HARDWARE, ...VULKAN] : HARDWARE);
+    if (await hasHardware(browser)) return browser;
+    await browser.close();
+  }
+  return launch(SOFTWARE);
+}
+
+function findChrome(): string {
+  const {WARPBOOK_CHROME, PATH = ""} = process.env;
+  if (WARPBOOK_CHROME && !existsSync(WARPBOOK_CHROME)) {
+    throw new Error(`WARPBOOK_CHROME names ${WARPBOOK_CHROME}, which does not exist`);
+  }
+  const onPath = NAMES.flatMap((name) => PATH.split(delimiter).map((dir) => join(dir, name)));
+  const found = WARPBOOK_CHROME || [...onPath, ...PLACES].find((path) => existsSync(path));
+  if (found) return found;
+  throw new Error(
+    "Notebooks run in Chrome, and none was found. Install it from https://www.google.com/chrome " +
+      "or with `apt install chromium`, or set WARPBOOK_CHROME to its path."
+  );
+}
+
+async function hasHardware(browser: Browser): Promise<boolean> {
+  const page = await browser.newPage();
+  // WebGPU needs a secure context. The request is answered here, and reaches no server.
+  await page.route("**", (route) => route.fulfill({contentType: "text/html", body: ""}));
+  await page.goto("http://localhost/");
+  const found = await page.evaluate(async () => {
+    // The first request may come before the GPU process is ready.
+    const adapter =
+      (await navigator.gpu?.requestAdapter()) ?? (await navigator.gpu?.requestAdapter());
+    return Boolean(adapter && !adapter.info.isFallbackAdapter);
+  });
+  await page.close();
+  return found;
+}

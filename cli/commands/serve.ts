@@ -1,0 +1,42 @@
+import {statSync} from "node:fs";
+import {Command, InvalidArgumentError} from "commander";
+import {findNotebook} from "../find-notebook.js";
+import {stateFolder} from "../server/memories.js";
+import {type Server, startServer} from "../server/server.js";
+
+/** The browser keeps unsaved work by port, so the same one is used whenever it is free. */
+const USUAL_PORTS = Array.from({length: 20}, (_, index) => 4732 + index);
+
+export const serve = new Command("serve")
+  .description("open the editor on a folder or a notebook (the default command)")
+  .argument("[target]", "a folder, a notebook's path, or a shipped notebook's name", ".")
+  .option("--port <N>", "listen on this port of the loopback address", parsePort)
+  .option("--no-open", "only print the address")
+  .action(async (target: string, options: {port?: number; open: boolean}) => {
+    const isFolder = statSync(target, {throwIfNoEntry: false})?.isDirectory();
+    const {folder, notebook} = isFolder ? {folder: target, notebook: ""} : findNotebook(target);
+    const server = await listen(
+      folder,
+      options.port === undefined ? [...USUAL_PORTS, 0] : [options.port]
+    );
+    const url = server.url(notebook);
+    console.log(url);
+    if (!options.open) return;
+    const {default: open} = await import("open");
+    await open(url).catch(() => console.error("Open that address in Chrome."));
+  });
+
+async function listen(folder: string, [port, ...others]: number[]): Promise<Server> {
+  try {
+    return await startServer({folder, port, stateFolder: stateFolder()});
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
+    if (others.length > 0) return listen(folder, others);
+    throw new Error(`port ${port} is in use: choose another with --port`, {cause: error});
+  }
+}
+
+function parsePort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) < 65536) return Number(text);
+  throw new InvalidArgumentError("A port is a number from 0 to 65535.");
+}

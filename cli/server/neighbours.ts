@@ -1,0 +1,53 @@
+import {existsSync, realpathSync, statSync} from "node:fs";
+import {dirname, resolve} from "node:path";
+import type {Stamps} from "../../cells/runtime/protocol.js";
+import {confine, isInside, packageFolders} from "./confine.js";
+import {type Shelf, shippedFolder} from "./shelf.js";
+
+/** The files that one notebook may read. */
+export class Neighbours {
+  /** The notebook's own folder, where its paths start. */
+  readonly home: string;
+  readonly readable: string[];
+
+  constructor(
+    shelf: Shelf,
+    notebook: string,
+    /** Paths from the working directory that the user named on the command line. */
+    readonly named: readonly string[] = []
+  ) {
+    this.home = dirname(shelf.locate(notebook));
+    this.readable = [shelf.folder, shippedFolder, ...packageFolders(shelf.folder)];
+  }
+
+  /** The real path of a file that a cell asks for. */
+  find(path: string): string {
+    if (this.named.includes(path)) return resolve(path);
+    if (this.#accompaniesNamed(path)) return resolve(path);
+    const beside = confine(this.readable, this.home, path);
+    if (existsSync(beside)) return beside;
+    // The copy of a shipped notebook still reads what was shipped with it.
+    const shipped = resolve(shippedFolder, path);
+    return isInside(shippedFolder, shipped) && existsSync(shipped) ? shipped : beside;
+  }
+
+  stamps(paths: string[]): Stamps {
+    return Object.fromEntries(paths.map((path) => [path, this.#stamp(path)]));
+  }
+
+  #stamp(path: string): string {
+    try {
+      const {mtimeMs, size, ino} = statSync(this.find(path));
+      return `${mtimeMs} ${size} ${ino}`;
+    } catch {
+      return "";
+    }
+  }
+
+  /** A named scene may keep its buffers and materials in files beside it. */
+  #accompaniesNamed(path: string): boolean {
+    if (this.named.length === 0 || !existsSync(path)) return false;
+    if (existsSync(resolve(this.home, path))) return false;
+    return this.named.some((named) => isInside(realpathSync(dirname(named)), realpathSync(path)));
+  }
+}

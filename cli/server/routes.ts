@@ -1,0 +1,33 @@
+import {bundle} from "./bundle.js";
+import {Neighbours} from "./neighbours.js";
+import type {Shelf} from "./shelf.js";
+
+export interface Call {
+  /** A parameter of the address, or the empty string. */
+  get: (name: string) => string;
+  body: string;
+}
+
+/** What a route returns to have a file sent as it is. Anything else is sent as JSON. */
+export class FileReply {
+  constructor(readonly path: string) {}
+}
+
+/** The API, by method and path. */
+export function routes(shelf: Shelf, named: string[]): Record<string, (call: Call) => unknown> {
+  const near = (notebook: string): Neighbours => new Neighbours(shelf, notebook, named);
+  return {
+    "GET /api/notebooks": () => shelf.list(),
+    "POST /api/notebooks": ({get, body}) => shelf.create(get("notebook"), body, get("original")),
+    "GET /api/notebook": ({get}) => shelf.read(get("notebook")),
+    "PUT /api/notebook": ({get, body}) => shelf.save(get("notebook"), body, get("version")),
+    "DELETE /api/notebook": ({get}) => shelf.delete(get("notebook")),
+    "POST /api/rename": ({get}) => shelf.rename(get("notebook"), get("name")),
+    "GET /api/version": ({get}) => shelf.version(get("notebook")),
+    "PUT /api/memory": ({get, body}) =>
+      shelf.memories.update(shelf.locate(get("notebook")), {[get("key")]: JSON.parse(body)}),
+    "GET /api/file": ({get}) => new FileReply(near(get("notebook")).find(get("path"))),
+    "POST /api/stamps": ({get, body}) => near(get("notebook")).stamps(JSON.parse(body)),
+    "GET /api/module": ({get}) => bundle(near(get("notebook")), get("specifier"))
+  };
+}

@@ -1,0 +1,122 @@
+import {once} from "node:events";
+import {createReadStream, statSync} from "node:fs";
+import {createServer, type IncomingMessage, type ServerResponse} from "node:http";
+import type {AddressInfo} from "node:net";
+import {join} from "node:path";
+import {buffer} from "node:stream/consumers";
+import {pipeline} from "node:stream/promises";
+import {lookup} from "mrmime";
+import {packageRoot} from "../package-root.js";
+import {confine} from "./confine.js";
+import {Guard} from "./guard.js";
+import {Memories} from "./memories.js";
+import {explain, Refusal} from "./refusal.js";
+import {FileReply, routes} from "./routes.js";
+import {MAX_NOTEBOOK_BYTES, Shelf} from "./shelf.js";
+
+export interface ServerOptions {
+  folder: string;
+  /** Any free port, unless given. */
+  port?: number;
+  /** Where trust and inputs are kept. Without it they last as long as the server. */
+  stateFolder?: string;
+  /** Notebooks in the folder that may run without asking. */
+  trusted?: string[];
+  /** Files outside the folder that cells may read, by their paths from the working directory. */
+  files?: string[];
+}
+
+export interface Server {
+  /** The address of the start page or of a notebook, token included. */
+  url(notebook?: string): string;
+  close(): Promise<void>;
+}
+
+const pageFolder = join(packageRoot, "dist", "page");
+
+const HEADERS = {
+  // Isolation gives workers shared memory, and the page a finer clock.
+  "Cross-Origin-Opener-Policy": "same-origin",
+  "Cross-Origin-Embedder-Policy": "require-corp",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Referrer-Policy": "same-origin",
+  "X-Content-Type-Options": "nosniff",
+  "X-Frame-Options": "DENY",
+  "Cache-Control": "no-store"
+};
+
+/** Serves the editor and a folder's notebooks, on the loopback address only. */
+export async function startServer(options: ServerOptions): Promise<Server> {
+  const {folder, port = 0, stateFolder, trusted = [], files = []} = options;
+  const shelf = new Shelf(folder, new Memories(stateFolder));
+  for (const notebook of trusted) shelf.memories.update(shelf.locate(notebook), {trusted: true});
+  const guard = new Guard();
+  const api = new Map(Object.entries(routes(shelf, files)));
+
+  async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    const url = new URL(`http://localhost${request.url}`);
+    const get = (name: string): string => url.searchParams.get(name) ?? "";
+    try {
+      guard.admit(request, url, response);
+      const route = api.get(`${request.method} ${url.pathname}`);
+      if (!route) return await sendPage(request, url.pathname, response);
+      const reply = await route({get, body: await readBody(request)});
+      if (reply instanceof FileReply) {
+        // Opened in a tab of its own, a user's file must not run as our page.
+        response.setHeader("Content-Security-Policy", "sandbox");
+        return await sendFile(reply.path, response);
+      }
+      response.setHeader("Content-Type", "application/json").end(JSON.stringify(reply ?? null));
+    } catch (error) {
+      throw explain(error, get("path") || get("notebook"));
+    }
+  }
+
+  const server = createServer((request, response) => {
+    for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
+    respond(request, response).catch((error: unknown) => {
+      if (response.headersSent) return void response.destroy();
+      const {status, message} = explain(error, "");
+      response.setHeader("Cache-Control", "no-store");
+      response.writeHead(status, {"Content-Type": "text/plain; charset=utf-8"}).end(message);
+    });
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return {
+    url: (notebook) =>
+      `${origin}/?${new URLSearchParams({token: guard.token, ...(notebook && {notebook})})}`,
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, "close");
+    }
+  };
+}
+
+function readBody(request: IncomingMessage): Promise<string> {
+  const {"content-length": length, "transfer-encoding": chunked} = request.headers;
+  if (chunked || Number(length) > MAX_NOTEBOOK_BYTES) {
+    throw new Refusal(413, "a request must state its length, which is 32 MiB at most");
+  }
+  return buffer(request).then(String);
+}
+
+function sendPage(request: IncomingMessage, path: string, response: ServerResponse): Promise<void> {
+  if (request.method !== "GET") throw new Refusal(404, "there is no such route");
+  // An asset's name holds its hash.
+  if (path.startsWith("/assets/")) response.setHeader("Cache-Control", "private, max-age=31536000");
+  const file = confine([pageFolder], pageFolder, path === "/" ? "index.html" : `.${path}`);
+  return sendFile(file, response);
+}
+
+async function sendFile(path: string, response: ServerResponse): Promise<void> {
+  const stats = statSync(path);
+  if (!stats.isFile()) throw Object.assign(new Error("not a file"), {code: "EISDIR"});
+  const file = createReadStream(path);
+  await once(file, "open");
+  const type = lookup(path) ?? "application/octet-stream";
+  await pipeline(
+    file,
+    response.writeHead(200, {"Content-Type": type, "Content-Length": stats.size})
+  );
+}

@@ -1,0 +1,155 @@
+import {isUtf8} from "node:buffer";
+import {createHash} from "node:crypto";
+import * as fs from "node:fs";
+import {basename, dirname, join, relative, sep} from "node:path";
+import {readNotebook} from "../../cells/format/read.js";
+import {type Listed, type Listing, SHIPPED, type Stored} from "../../cells/runtime/protocol.js";
+import {packageRoot} from "../package-root.js";
+import {writeAtomically} from "./atomic.js";
+import {confine, isInside, isTaken} from "./confine.js";
+import type {Memories} from "./memories.js";
+import {Refusal} from "./refusal.js";
+
+export const shippedFolder = join(packageRoot, "notebooks");
+
+export const MAX_NOTEBOOK_BYTES = 32 * 2 ** 20;
+
+/** A served folder may be someone's home, so the list looks only so far into it. */
+const LISTED_DEPTH = 3;
+
+/** The notebooks in the user's folder, and the shipped ones. */
+export class Shelf {
+  readonly folder: string;
+
+  constructor(
+    folder: string,
+    readonly memories: Memories
+  ) {
+    this.folder = fs.realpathSync(folder);
+  }
+
+  /** The real path of a notebook, which need not exist. */
+  locate(notebook: string): string {
+    const shipped = notebook.startsWith(SHIPPED);
+    const folder = shipped ? shippedFolder : this.folder;
+    const path = confine([folder], folder, shipped ? notebook.slice(SHIPPED.length) : notebook);
+    if (!/\.html$/i.test(path))
+      throw new Refusal(400, `${notebook}: a notebook's name ends in .html`);
+    return path;
+  }
+
+  list(): Listing {
+    const shipped = findNotebooks(shippedFolder, shippedFolder, 1);
+    return {
+      folder: this.folder,
+      own: findNotebooks(this.folder, this.folder, LISTED_DEPTH),
+      shipped: shipped.map((entry) => ({...entry, notebook: SHIPPED + entry.notebook}))
+    };
+  }
+
+  read(notebook: string): Stored {
+    const path = this.locate(notebook);
+    if (fs.statSync(path).size > MAX_NOTEBOOK_BYTES) {
+      throw new Refusal(413, `${notebook}: a notebook may hold 32 MiB at most`);
+    }
+    const bytes = fs.readFileSync(path);
+    if (!isUtf8(bytes))
+      throw new Refusal(422, `${notebook}: the file is not UTF-8. Save it as UTF-8.`);
+    return {path, text: bytes.toString(), version: versionOf(bytes), memory: this.#memory(path)};
+  }
+
+  /** Changes whenever the file's bytes do. It is empty if there is no file. */
+  version(notebook: string): string {
+    const path = this.locate(notebook);
+    return fs.existsSync(path) ? versionOf(fs.readFileSync(path)) : "";
+  }
+
+  /** Saves over the version given, and refuses if the file has become another. */
+  save(notebook: string, text: string, version: string): string {
+    writeAtomically(this.#own(notebook), requireNotebook(text), () => {
+      if (![version, ""].includes(this.version(notebook))) {
+        throw new Refusal(409, `${notebook} has changed on disk`);
+      }
+    });
+    return versionOf(text);
+  }
+
+  /** Adds a notebook under the first free name like this. A copy is trusted if its original is. */
+  create(wanted: string, text: string, original?: string): {notebook: string; version: string} {
+    let notebook = wanted;
+    for (let n = 2; isTaken(this.#own(notebook)); n++) {
+      notebook = wanted.replace(/(?=\.html$)/i, `-${n}`);
+    }
+    const path = this.#own(notebook);
+    const memory = original ? this.#memory(this.locate(original)) : {trusted: true};
+    writeAtomically(path, requireNotebook(text));
+    this.memories.forget(path);
+    this.memories.update(path, memory);
+    return {notebook, version: versionOf(text)};
+  }
+
+  rename(notebook: string, name: string): void {
+    const [from, to] = [this.#own(notebook), this.#own(name)];
+    if (isTaken(to)) throw new Refusal(409, `${name} exists already`);
+    fs.mkdirSync(dirname(to), {recursive: true});
+    fs.renameSync(from, to);
+    this.memories.forget(to);
+    this.memories.update(to, this.memories.read(from));
+    this.memories.forget(from);
+  }
+
+  delete(notebook: string): void {
+    const path = this.#own(notebook);
+    fs.rmSync(path);
+    this.memories.forget(path);
+  }
+
+  #own(notebook: string): string {
+    if (notebook.startsWith(SHIPPED)) throw new Refusal(403, "shipped notebooks cannot be changed");
+    return this.locate(notebook);
+  }
+
+  #memory(path: string): Stored["memory"] {
+    return {...this.memories.read(path), ...(isInside(shippedFolder, path) && {trusted: true})};
+  }
+}
+
+function versionOf(contents: string | Buffer): string {
+  return createHash("sha256").update(contents).digest("hex");
+}
+
+function requireNotebook(text: string): string {
+  try {
+    readNotebook(text);
+    return text;
+  } catch (error) {
+    throw new Refusal(422, (error as Error).message);
+  }
+}
+
+function findNotebooks(root: string, folder: string, depth: number): Listed[] {
+  return orNothing(() => fs.readdirSync(folder, {withFileTypes: true})).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (/^\.|^node_modules$/.test(entry.name)) return [];
+    if (entry.isDirectory()) return depth > 1 ? findNotebooks(root, path, depth - 1) : [];
+    if (!entry.isFile() || !/\.html$/i.test(entry.name)) return [];
+    return orNothing(() => describe(root, path));
+  });
+}
+
+function describe(root: string, path: string): Listed[] {
+  const {size, mtimeMs} = fs.statSync(path);
+  const text = size <= MAX_NOTEBOOK_BYTES ? fs.readFileSync(path, "utf8") : "";
+  if (!/<notebook[\s>]/i.test(text)) return [];
+  // A damaged notebook is listed too, so that opening it can say what is wrong.
+  const [title = basename(path)] = orNothing(() => [readNotebook(text).title]);
+  return [{notebook: relative(root, path).replaceAll(sep, "/"), title, modifiedMs: mtimeMs}];
+}
+
+function orNothing<T>(read: () => T[]): T[] {
+  try {
+    return read();
+  } catch {
+    return [];
+  }
+}
