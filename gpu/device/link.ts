@@ -1,4 +1,13 @@
-import {link, WeslParseError, withLoggerAsync} from "wesl/core";
+import {
+  link,
+  type ManglerFn,
+  minimalMangle,
+  type SrcMap,
+  type SrcPosition,
+  WeslParseError,
+  WeslStream,
+  withLoggerAsync
+} from "wesl/core";
 import {type Place, placeAt, type Shader, ShaderError} from "./shader.js";
 
 /** A root module and what it may import. */
@@ -27,12 +36,12 @@ export async function linkProgram({main, modules, ...options}: Program): Promise
     // The linker prints its errors as well as throwing them.
     const {dest: code, sourceMap} = await withLoggerAsync(
       () => {},
-      () => link({weslSrc, ...options})
+      () => link({weslSrc, mangler, ...options})
     );
     return {
       code,
       locate(offset) {
-        const {src, position} = sourceMap.destToSrc(offset);
+        const {src, position} = sourcePosition(sourceMap, offset);
         return placeAt(shaderAt(src.path) ?? {name: "linked WGSL", code: src.text}, position);
       }
     };
@@ -42,6 +51,34 @@ export async function linkProgram({main, modules, ...options}: Program): Promise
     throw fault && shader ? new ShaderError(placeAt(shader, fault.offset), fault.reason) : error;
   }
 }
+
+/** The linker maps names and numbers only, so a jump is found by counting on from the last of them. */
+function sourcePosition(map: SrcMap, offset: number): SrcPosition {
+  const [jump] = /^(break|continue|return)\b/.exec(map.dest.text.slice(offset, offset + 9)) ?? [];
+  if (!jump) return map.destToSrc(offset);
+  const linked = new WeslStream(map.dest.text);
+  let [anchor, jumps] = [0, 0];
+  for (let token; (token = linked.nextToken()) && token.start <= offset;) {
+    if (token.kind === "word" || token.kind === "number") [anchor, jumps] = [token.start, 0];
+    else if (token.text === jump) jumps++;
+  }
+  const {src, position} = map.destToSrc(anchor);
+  const written = new WeslStream(src.text);
+  written.reset(position);
+  for (let token; (token = written.nextToken());) {
+    if (token.text === jump && --jumps === 0) return {src, position: token.start};
+  }
+  return {src, position};
+}
+
+/** The linker renames what shares a name with any local, but hosts know these two kinds by name. */
+const mangler: ManglerFn = (decl, ...rest) => {
+  const elem = decl.declElem;
+  const isResource =
+    elem?.kind === "gvar" &&
+    elem.attributes?.some(({attribute}) => attribute.kind === "@attribute");
+  return isResource || elem?.kind === "override" ? decl.originalName : minimalMangle(decl, ...rest);
+};
 
 interface Fault {
   file: string;

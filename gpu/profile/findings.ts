@@ -21,7 +21,7 @@ export interface Finding extends SourceLine, Advice {
 }
 
 /** Less than this share is not worth the reader's time. */
-const LEAST_SHARE = 0.04;
+const LEAST_SHARE = 0.025;
 
 /** A multiprocessor's cycles, roughly. They put different kinds of waste in one order, no more. */
 const CYCLES = {
@@ -40,6 +40,7 @@ type Waste = Advice & {kind: Finding["kind"]; cycles: number};
 export function findWaste(sites: CountedSite[], lanes: number): Finding[] {
   const whole = sum(sites);
   const total = cycles(whole);
+  const several = groups(sites, ({place}) => place.shader).length > 1;
   const findings: Finding[] = [];
   const report = ([{place}]: CountedSite[], waste: Waste | undefined): void => {
     if (!waste || (waste.cycles < LEAST_SHARE * total && waste.kind !== "bounds")) return;
@@ -52,7 +53,7 @@ export function findWaste(sites: CountedSite[], lanes: number): Finding[] {
       line,
       function: name,
       share,
-      problem: `line ${line} ${problem}`,
+      problem: `line ${line}${several ? ` of ${shader}` : ""} ${problem}`,
       remedy
     });
   };
@@ -154,7 +155,7 @@ function divergence(part: CountedSite[], counters: Counters, lanes: number): Was
   return {
     kind: "divergence",
     cycles,
-    problem: `splits the warp in ${Math.ceil((100 * divergentBranches) / branches)}% of its branches, and each side waits for the other`,
+    problem: `splits the warp in ${Math.ceil((100 * divergentBranches) / branches)}% of its branches, and some lanes then wait for the rest`,
     remedy:
       "sort or compact the items so that a warp's lanes agree, or move shared work out of the branch"
   };

@@ -113,8 +113,8 @@ export function summarize(
 
 /** A line may hold several statements, like a `for`'s three: the one run most often speaks for it. */
 function busiest(sites: CountedSite[]): {executions: number; activeLanes: number} {
-  const identity = ({site, place}: CountedSite): string =>
-    `${site.kind === "access" ? site.mode : site.kind} ${place.column}`;
+  const identity = ({site, place}: CountedSite): string | undefined =>
+    site.kind === "branch" ? undefined : `${site.kind === "access" && site.mode} ${place.column}`;
   let [most, lanes] = [0, 0];
   for (const same of groups(sites, identity)) {
     const executions = same.reduce((n, {tally, scale}) => n + tally.executions * scale, 0);

@@ -24,6 +24,7 @@ import {
 } from "wesl/core";
 import type {Kernel} from "../../device/kernel.js";
 import {ShaderError} from "../../device/shader.js";
+import {regroupOperators} from "./precedence.js";
 
 /** What it takes to read a kernel: no device is needed. */
 export type KernelSource = Pick<Kernel, "code" | "locate" | "entryPoint" | "overrides">;
@@ -51,6 +52,7 @@ export class Module {
   constructor(readonly source: KernelSource) {
     const rootAst = parse(source.code);
     this.root = rootAst.moduleElem;
+    regroupOperators(this.root);
     this.#context = {bindings: bindIdents({rootAst, resolver: new RecordResolver({})}).bindings};
     const entry = declsOfKind(this.root, "fn").find((fn) => nameOf(fn) === source.entryPoint);
     if (!entry) throw new Error(`The kernel has no function named ${source.entryPoint}`);
