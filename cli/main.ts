@@ -7,6 +7,7 @@ import {profile} from "./commands/profile.js";
 import {run} from "./commands/run.js";
 import {scene} from "./commands/scene.js";
 import {serve} from "./commands/serve.js";
+import {traceCommand} from "./commands/trace.js";
 
 const program = new Command("warpbook")
   .description(manifest.description)
@@ -19,6 +20,7 @@ program.addCommand(exportReport);
 program.addCommand(profile);
 program.addCommand(occupancy);
 program.addCommand(scene);
+program.addCommand(traceCommand);
 
 try {
   await program.parseAsync();

@@ -60,7 +60,7 @@ export async function timeBatch(
   job: Job,
   {runs, warmUpMs}: {runs: number; warmUpMs: number}
 ): Promise<number> {
-  const together = await warmUp(scope, job, warmUpMs);
+  const together = warmUpMs > 0 ? await warmUp(scope, job, warmUpMs) : 1;
   const times: number[] = [];
   while (times.length < runs) {
     times.push(...(await timeRuns(scope, job, Math.min(together, runs - times.length))).map(sum));

@@ -1,0 +1,138 @@
+import {createBuffer, readBuffer} from "../../device/buffers.js";
+import {type Job, run, sequence} from "../../device/job.js";
+import {checkOptions, type Rules} from "../../device/options.js";
+import type {Scope} from "../../device/scope.js";
+import {createUniform} from "../../device/uniforms.js";
+import type {Camera, Vec3} from "../../scene/scene.js";
+import type {Tree} from "../../trees/tree.js";
+import {DEFAULT_QUERY, prepareQuery, QUERY_RULES, type QueryOptions} from "../query.js";
+import {shaders} from "../shaders.js";
+import {divide} from "../shares.js";
+import {DEFAULT_SORT, SORT_RULES, type SortOptions} from "../sort.js";
+import {oneKernel} from "./one-kernel.js";
+import {bindShading, LIGHT_SLOTS} from "./shading.js";
+import {type Size, tiledCount, viewOf} from "./view.js";
+import {wavefront} from "./wavefront.js";
+
+const RENDERERS = {
+  whitted: {module: "whitted", bounces: 6, branches: 4, emitters: false},
+  "ambient-occlusion": {module: "ambient_occlusion", bounces: 0, branches: 1, emitters: false},
+  path: {module: "path", bounces: 8, branches: 1, emitters: true}
+};
+
+const SCHEDULES = {"one-kernel": oneKernel, wavefront};
+
+export interface RenderOptions extends QueryOptions, Omit<SortOptions, "sortMoves"> {
+  renderer: keyof typeof RENDERERS;
+  schedule: keyof typeof SCHEDULES;
+  /** The most times that a path goes on from a surface. */
+  bounces?: number;
+  /** The radiance of rays that leave the scene. */
+  sky?: Vec3;
+  seed: number;
+  workgroupSize: number;
+  /** Whether one kernel also counts the nodes and primitives that each pixel reads. */
+  countSteps: boolean;
+}
+
+const {sortMoves: _, ...sortRules} = SORT_RULES;
+
+const RULES: Rules<RenderOptions> = {
+  ...QUERY_RULES,
+  ...sortRules,
+  renderer: Object.keys(RENDERERS) as RenderOptions["renderer"][],
+  schedule: Object.keys(SCHEDULES) as RenderOptions["schedule"][],
+  bounces: {min: 0, max: 64, whole: true},
+  sky: "any",
+  seed: {min: 0, max: 2 ** 32 - 1, whole: true},
+  workgroupSize: [32, 64, 128, 256],
+  countSteps: [true, false]
+};
+
+const DEFAULTS: RenderOptions & SortOptions = {
+  ...DEFAULT_QUERY,
+  ...DEFAULT_SORT,
+  renderer: "whitted",
+  schedule: "one-kernel",
+  seed: 0,
+  workgroupSize: 64,
+  countSteps: false
+};
+
+/** The job that adds one sample to each pixel of an image. Sample 0 replaces what was there. */
+export interface Frame extends Job, Size {
+  /** Four floats a pixel: the sums of red, green, blue and steps. */
+  image: GPUBuffer;
+  aim(camera: Camera, sample?: number): void;
+}
+
+/** Makes frames of any size from kernels that are compiled once. */
+export type Renderer = (scope: Scope, size: Size) => Promise<Frame>;
+
+const PIXEL_BYTES = 16;
+
+export async function createRenderer(
+  scope: Scope,
+  tree: Tree,
+  given: Partial<RenderOptions> = {}
+): Promise<Renderer> {
+  const options = {...DEFAULTS, ...checkOptions("render", given, DEFAULTS, RULES)};
+  const {scene} = tree;
+  const {module, branches, emitters, bounces} = RENDERERS[options.renderer];
+  const query = await prepareQuery(scope, tree, options);
+  const schedule = await SCHEDULES[options.schedule]({
+    ...options,
+    scene,
+    branches,
+    bounces: options.bounces ?? bounces,
+    compile: (kernel) =>
+      query.compile({
+        ...kernel,
+        modules: {renderer: shaders[`renderers/${module}`]},
+        conditions: {...kernel.conditions, countSteps: options.countSteps},
+        constants: {BRANCHES: branches, LIGHT_SLOTS}
+      })
+  });
+  const shading = bindShading(scope, scene, schedule.kernels, {emitters, sky: options.sky});
+
+  return async (scope, size) => {
+    const image = createBuffer(scope, "image", PIXEL_BYTES * size.width * size.height);
+    const view = createUniform(scope, schedule.kernels, "view");
+    const aim: Frame["aim"] = (camera, sample) =>
+      view.write(viewOf(camera, size, {sample, seed: options.seed}));
+    aim(scene.camera);
+    const bindings = {...query.bindings, ...shading, view: view.buffer, image};
+    const {jobFor, most} = await schedule.prepare(scope, tiledCount(size), bindings);
+    return {
+      ...sequence(...(await divide(scope, tiledCount(size), jobFor, most))),
+      ...size,
+      image,
+      aim
+    };
+  };
+}
+
+/** Makes the job that renders one frame of a tree's scene, to run, time or profile. */
+export async function render(
+  scope: Scope,
+  tree: Tree,
+  {width = 1280, height = 720, ...options}: Partial<RenderOptions & Size> = {}
+): Promise<Frame> {
+  const side = {min: 1, max: 2880, whole: true};
+  checkOptions("render", {width, height}, {width, height}, {width: side, height: side});
+  return (await createRenderer(scope, tree, options))(scope, {width, height});
+}
+
+/** Runs a frame for so many samples, and returns each pixel's mean red, green, blue and steps. */
+export async function readPixels(
+  scope: Scope,
+  frame: Frame,
+  camera: Camera,
+  samples = 1
+): Promise<Float32Array> {
+  for (let sample = 0; sample < samples; sample++) {
+    frame.aim(camera, sample);
+    await run(scope, frame);
+  }
+  return new Float32Array(await readBuffer(scope, frame.image)).map((sum) => sum / samples);
+}

@@ -1,0 +1,75 @@
+import {createBuffer} from "../device/buffers.js";
+import {encodeDispatch, type Job, submit} from "../device/job.js";
+import type {Scope} from "../device/scope.js";
+
+/** As in shaders/share.wesl. */
+const ROW = 32768;
+/** Windows resets a GPU that is busy with one submission for 2 s, and a page should not wait. */
+const SUBMISSION_MS = 100;
+const FIRST_PROBE = 1024;
+
+/** Enough workgroups for this many invocations, in rows if one dimension cannot hold them. */
+export function workgroupsFor(count: number, workgroupSize: number): number[] {
+  const workgroups = Math.ceil(count / workgroupSize);
+  return [Math.min(workgroups, ROW), Math.ceil(workgroups / ROW)];
+}
+
+/** Makes the job that does `count` items, given the buffer to bind as `share`. */
+export type ShareJob = (share: GPUBuffer, count: number) => Job;
+
+/** Cuts work on `total` items into jobs that each keep the GPU for a short time only. */
+export async function divide(
+  scope: Scope,
+  total: number,
+  jobFor: ShareJob,
+  most = total
+): Promise<Job[]> {
+  const parts = Math.ceil(
+    total / Math.min(most, await itemsPerSubmission(scope, total, most, jobFor))
+  );
+  // Whole workgroups, so that dividing changes no warp's lanes.
+  const size = Math.ceil(total / parts / 256) * 256;
+  const jobs: Job[] = [];
+  for (let first = 0; first < total; first += size) {
+    const count = Math.min(size, total - first);
+    jobs.push(jobFor(createShare(scope, first, 1, count), count));
+  }
+  return jobs;
+}
+
+export function createShare(scope: Scope, first: number, stride: number, count: number): GPUBuffer {
+  return createBuffer(scope, "share", Uint32Array.of(first, stride, count, 0));
+}
+
+/** Tries ever larger samples, spread over all the items, until one is slow enough to judge by. */
+async function itemsPerSubmission(
+  scope: Scope,
+  total: number,
+  most: number,
+  jobFor: ShareJob
+): Promise<number> {
+  let safe = FIRST_PROBE;
+  for (let count = FIRST_PROBE; safe < Math.min(total, most); count = Math.min(8 * count, safe)) {
+    const ms = await scope.within((scope) => {
+      const share = createShare(scope, 0, Math.floor(total / count), count);
+      return scope.turn(() => wallTime(scope, jobFor(share, count)));
+    });
+    safe = Math.max(safe, Math.floor((count * SUBMISSION_MS) / ms));
+    if (ms > SUBMISSION_MS / 3) break;
+  }
+  return safe;
+}
+
+/** The shorter of two runs, since a driver may finish compiling during the first. */
+async function wallTime({device}: Scope, {dispatches, reset}: Job): Promise<number> {
+  const once = async (): Promise<number> => {
+    const start = performance.now();
+    await submit(device, (encoder) => {
+      reset?.(encoder);
+      dispatches.forEach((dispatch) => encodeDispatch(device, encoder, dispatch));
+    });
+    return Math.max(performance.now() - start, 0.01);
+  };
+  const first = await once();
+  return first < SUBMISSION_MS / 3 ? first : Math.min(first, await once());
+}

@@ -1,0 +1,105 @@
+import {createBuffer} from "../device/buffers.js";
+import type {Dispatch, Job} from "../device/job.js";
+import {compileKernel} from "../device/kernel.js";
+import type {Rules} from "../device/options.js";
+import type {Scope} from "../device/scope.js";
+import type {Shader} from "../device/shader.js";
+import type {Bounds} from "../scene/scene.js";
+import {subtract} from "../scene/vectors.js";
+import {RAY_BYTES} from "./rays.js";
+import {shaders} from "./shaders.js";
+import {workgroupsFor} from "./shares.js";
+import {binSort, ITEM_BYTES, MAX_BIN_BITS, radixSort} from "./sort-items.js";
+
+/** Each key's function in shaders/sort/keys.wesl. */
+const KEY_FUNCTIONS = {
+  origin: "origin",
+  "origin-direction": "originDirection",
+  "direction-origin": "directionOrigin",
+  interleaved: "interleaved",
+  octahedral: "octahedral",
+  "two-point": "twoPoint"
+};
+
+type SortKey = "none" | keyof typeof KEY_FUNCTIONS;
+
+/** The orders in which rays can be traced. */
+export const sortKeys = ["none", ...Object.keys(KEY_FUNCTIONS)] as SortKey[];
+
+export interface SortOptions {
+  sort: SortKey;
+  /** A radix sort, or a cheaper binning on shorter keys. */
+  sorter: "radix" | "bins";
+  /** How many of the key's bits count: 24 for the radix sort and 18 for bins, unless given. */
+  sortBits?: number;
+  /** Whether the rays are copied into order, or read through sorted indices. */
+  sortMoves: "indices" | "rays";
+}
+
+export const DEFAULT_SORT: SortOptions = {sort: "none", sorter: "radix", sortMoves: "indices"};
+
+export const SORT_RULES: Rules<SortOptions> = {
+  sort: sortKeys,
+  sorter: ["radix", "bins"],
+  sortBits: {min: 3, max: 32, whole: true},
+  sortMoves: ["indices", "rays"]
+};
+
+interface SortRequest extends SortOptions {
+  stage?: string;
+  /** Those that say how the rays are laid out. */
+  conditions?: Record<string, boolean>;
+  /** One u32, if the buffer is a queue that only the GPU knows the length of. */
+  count?: GPUBuffer;
+  /** For rays within larger records: their size, and a module with their `loadRay`. */
+  records?: {name: string; bytes: number; module: Shader};
+}
+
+/** Makes the job that sorts a buffer of rays. Its bindings are what the trace then reads. */
+export async function prepareSort(
+  scope: Scope,
+  {min, max}: Bounds,
+  rays: GPUBuffer,
+  {sort, sorter, sortBits, sortMoves, stage = "sort", conditions, count, records}: SortRequest
+): Promise<Job & {bindings: {order: GPUBuffer; rays: GPUBuffer}}> {
+  const bits = sortBits ?? (sorter === "radix" ? 24 : 18);
+  if (sorter === "bins" && bits > MAX_BIN_BITS) {
+    throw new RangeError(`sortBits can be ${MAX_BIN_BITS} at most with bins, not ${bits}`);
+  }
+  const capacity = rays.size / (records?.bytes ?? RAY_BYTES);
+  const workgroups = workgroupsFor(capacity, 256);
+  count ??= createBuffer(scope, "count", Uint32Array.of(capacity));
+  const size = Math.max(...subtract(max, min)) || 1;
+  const frame = createBuffer(scope, "frame", Float32Array.of(...min, size));
+  const items = createBuffer(scope, "keys", ITEM_BYTES * capacity);
+  const keys = await compileKernel(scope, {
+    label: "keys",
+    main: shaders["sort/ray_keys"],
+    modules: {...shaders, ...(records && {"rays/batch": records.module})},
+    conditions: {...conditions, [Reflect.get(KEY_FUNCTIONS, sort)]: true},
+    overrides: {bits}
+  });
+  const sorting = await (sorter === "radix" ? radixSort : binSort)(scope, {
+    items,
+    count,
+    bits,
+    stage
+  });
+  const order = sorting.sorted;
+  const dispatches: Dispatch[] = [
+    {
+      stage,
+      kernel: keys,
+      bindings: {frame, [records?.name ?? "rays"]: rays, count, items},
+      workgroups
+    },
+    ...sorting.dispatches
+  ];
+  if (sortMoves === "indices") return {dispatches, bindings: {order, rays}};
+
+  const moved = createBuffer(scope, "rays", rays.size);
+  const main = shaders["sort/gather"];
+  const kernel = await compileKernel(scope, {label: "gather", main, modules: shaders, conditions});
+  dispatches.push({stage, kernel, bindings: {rays, count, order, moved}, workgroups});
+  return {dispatches, bindings: {order, rays: moved}};
+}

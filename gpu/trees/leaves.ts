@@ -1,0 +1,89 @@
+import {halfArea} from "./boxes.js";
+import {type Hierarchy, refit, topDown} from "./hierarchy.js";
+import type {Primitives} from "./primitives.js";
+
+/** A leaf's reference has three bits for its size. */
+export const MAX_LEAF_SIZE = 8;
+
+/** What a primitive's test costs, in visits to a node. */
+export const PRIMITIVE_COST = 1.5;
+
+/**
+ * How much boxes grow, as a share of the largest coordinate of what is in them. It covers the
+ * rounding of the box test and of the triangle test, so no box hides a hit at any scale.
+ */
+const PADDING = 2 ** -21;
+
+/** Grows every box by what rounding could take from it. */
+export function padBoxes(tree: Hierarchy, {corners}: Primitives): void {
+  const {boxes, children} = tree;
+  for (const node of topDown(tree).reverse()) {
+    if (children[2 * node] >= 0) {
+      refit(tree, node);
+      continue;
+    }
+    const first = 12 * ~children[2 * node];
+    let largest = 0;
+    for (let i = first; i < first + 12; i++) largest = Math.max(largest, Math.abs(corners[i]));
+    for (let axis = 0; axis < 3; axis++) {
+      boxes[6 * node + axis] -= largest * PADDING;
+      boxes[6 * node + 3 + axis] += largest * PADDING;
+    }
+  }
+}
+
+/** Decides which subtrees become one leaf, where the SAH says that is cheaper. */
+export class Leaves {
+  /** The primitives, in the order in which their leaves were claimed. */
+  readonly order: Uint32Array;
+  /** The expected cost of a ray through the root's box, in visits to a node. */
+  readonly sahCost: number;
+  count = 0;
+  largest = 0;
+  readonly #tree: Hierarchy;
+  readonly #isLeaf: Uint8Array;
+  #filled = 0;
+
+  constructor(tree: Hierarchy, leafSize: number) {
+    const {boxes, children, count, root} = tree;
+    const sizes = new Uint32Array(count);
+    const costs = new Float64Array(count);
+    this.#tree = tree;
+    this.#isLeaf = new Uint8Array(count);
+    for (const node of topDown(tree).reverse()) {
+      const left = children[2 * node];
+      const right = children[2 * node + 1];
+      const area = halfArea(boxes, 6 * node);
+      sizes[node] = left < 0 ? 1 : sizes[left] + sizes[right];
+      const whole = sizes[node] <= leafSize ? area * sizes[node] * PRIMITIVE_COST : Infinity;
+      const parted = left < 0 ? Infinity : area + costs[left] + costs[right];
+      this.#isLeaf[node] = +(whole <= parted);
+      costs[node] = Math.min(whole, parted);
+    }
+    this.order = new Uint32Array(sizes[root]);
+    this.sahCost = costs[root] / halfArea(boxes, 6 * root) || 0;
+  }
+
+  isLeaf(node: number): boolean {
+    return this.#isLeaf[node] === 1;
+  }
+
+  /** Places a leaf's primitives, and returns its reference as shaders/trees/leaves.wesl reads it. */
+  claim(node: number): number {
+    const first = this.#filled;
+    this.#append(node);
+    this.count++;
+    this.largest = Math.max(this.largest, this.#filled - first);
+    return ~(first | ((this.#filled - first - 1) << 28));
+  }
+
+  #append(node: number): void {
+    const {children} = this.#tree;
+    if (children[2 * node] < 0) {
+      this.order[this.#filled++] = ~children[2 * node];
+    } else {
+      this.#append(children[2 * node]);
+      this.#append(children[2 * node + 1]);
+    }
+  }
+}

@@ -1,0 +1,23 @@
+/** How nodes follow one another in memory. "shuffled" shows what the other two are worth. */
+export type NodeOrder = (typeof NODE_ORDERS)[number];
+
+export const NODE_ORDERS = ["depth-first", "breadth-first", "shuffled"] as const;
+
+/** The place in memory of each node, given their depths in depth-first order. The root stays first. */
+export function placeNodes(depths: Uint8Array, order: NodeOrder): Uint32Array {
+  const places = new Uint32Array(depths.length).map((_, node) => node);
+  if (order === "breadth-first") {
+    const next = new Uint32Array(257);
+    for (const depth of depths) next[depth + 1]++;
+    for (let depth = 1; depth < next.length; depth++) next[depth] += next[depth - 1];
+    depths.forEach((depth, node) => (places[node] = next[depth]++));
+  }
+  if (order === "shuffled") {
+    for (let i = places.length - 1, seed = 1; i > 1; i--) {
+      seed = (seed * 48271) % 0x7fffffff;
+      const j = 1 + (seed % i);
+      [places[i], places[j]] = [places[j], places[i]];
+    }
+  }
+  return places;
+}

@@ -1,0 +1,104 @@
+import {copyBox, emptyBoxes, growBox, halfArea, unionArea} from "./boxes.js";
+import {type Hierarchy, MAX_DEPTH, refit, topDown} from "./hierarchy.js";
+
+/** Each pass moves this many of the largest nodes, where most of the cost lies. */
+const CANDIDATES = 40_000;
+/** A search gives up after this many nodes, which happens only where all the boxes overlap. */
+const MAX_SEARCH = 1000;
+
+/**
+ * Lowers a hierarchy's SAH cost by moving subtrees to where they add the least area (Bittner and
+ * others 2013), searching outward from where each is now (Meister and Bittner 2018).
+ */
+export function reinsert(tree: Hierarchy, passes: number): void {
+  if (passes === 0) return;
+  const {boxes, children} = tree;
+  const parents = new Int32Array(tree.count).fill(-1);
+  const heights = new Uint8Array(tree.count);
+  const without = emptyBoxes(1);
+  const openNodes = new Int32Array(2 * MAX_DEPTH);
+  const openGains = new Float64Array(2 * MAX_DEPTH);
+
+  const area = (node: number): number => halfArea(boxes, 6 * node);
+  const slotOf = (node: number): number =>
+    2 * parents[node] + +(children[2 * parents[node]] !== node);
+  const siblingOf = (node: number): number => children[slotOf(node) ^ 1];
+
+  function update(node: number): void {
+    const left = children[2 * node];
+    const right = children[2 * node + 1];
+    parents[left] = parents[right] = node;
+    heights[node] = 1 + Math.max(heights[left], heights[right]);
+    refit(tree, node);
+  }
+
+  /** The node that would make the best sibling, or -1 if no move saves anything. */
+  function bestSibling(node: number): number {
+    const nodeArea = area(node);
+    const parent = parents[node];
+    let best = -1;
+    let bestGain = nodeArea * 1e-6;
+    let saved = area(parent);
+    let budget = MAX_SEARCH;
+    copyBox(without, 0, boxes, 6 * siblingOf(node));
+    for (let path = node; path !== tree.root; path = parents[path]) {
+      openNodes[0] = siblingOf(path);
+      openGains[0] = saved;
+      for (let open = 1; open > 0 && budget > 0; budget--) {
+        const target = openNodes[--open];
+        if (openGains[open] - nodeArea <= bestGain) continue;
+        const gain = openGains[open] - unionArea(boxes, 6 * target, boxes, 6 * node);
+        if (gain > bestGain) {
+          best = target;
+          bestGain = gain;
+        }
+        for (let side = 0; side < 2 && children[2 * target] >= 0; side++) {
+          openNodes[open] = children[2 * target + side];
+          openGains[open++] = gain + area(target);
+        }
+      }
+      if (path === node) continue;
+      growBox(without, 0, boxes, 6 * siblingOf(path));
+      saved += area(parents[path]) - halfArea(without, 0);
+    }
+    return best === siblingOf(node) ? -1 : best;
+  }
+
+  function replace(old: number, node: number): void {
+    if (old === tree.root) tree.root = node;
+    else children[slotOf(old)] = node;
+    parents[node] = parents[old];
+  }
+
+  function move(node: number, target: number): void {
+    let depth = 1 + Math.max(heights[node], heights[target]);
+    for (let above = parents[target]; above >= 0; above = parents[above]) depth++;
+    if (depth > MAX_DEPTH) return;
+    const parent = parents[node];
+    const grandparent = parents[parent];
+    replace(parent, siblingOf(node));
+    replace(target, parent);
+    children[2 * parent] = target;
+    children[2 * parent + 1] = node;
+    for (let above = parent; above >= 0; above = parents[above]) update(above);
+    for (let above = grandparent; above >= 0; above = parents[above]) update(above);
+  }
+
+  for (const node of topDown(tree).reverse()) if (children[2 * node] >= 0) update(node);
+  for (let pass = 0; pass < passes; pass++) {
+    for (const node of largestNodes(tree)) {
+      const target = node === tree.root ? -1 : bestSibling(node);
+      if (target >= 0) move(node, target);
+    }
+  }
+}
+
+function largestNodes({boxes, count}: Hierarchy): number[] {
+  // A sample is enough to find about where the largest end.
+  const step = Math.ceil(count / 4096);
+  const sample = Float64Array.from({length: count / step}, (_, i) => halfArea(boxes, 6 * i * step));
+  const least = sample.sort().at(-Math.ceil(CANDIDATES / step)) ?? 0;
+  const nodes: number[] = [];
+  for (let node = 0; node < count; node++) if (halfArea(boxes, 6 * node) >= least) nodes.push(node);
+  return nodes.sort((a, b) => halfArea(boxes, 6 * b) - halfArea(boxes, 6 * a)).slice(0, CANDIDATES);
+}

@@ -1,0 +1,76 @@
+// The watertight triangle test of Woop, Benthin and Wald (2013). Corners are projected along the
+// ray, each in the same way whichever triangle it belongs to, so neighbours agree on which side of
+// their edge the ray passes.
+
+import package::geometry::ray::{Ray, largest, reciprocal};
+
+// Takes a point to the plane across the ray (x and y), and to its distance along the ray (z).
+// Each row has zeros where the paper permutes axes, which a GPU does more slowly than it multiplies.
+struct Shear {
+  origin: vec3f,
+  x: vec3f,
+  y: vec3f,
+  z: vec3f,
+  tmin: f32,
+}
+
+fn shearOf(ray: Ray) -> Shear {
+  let size = abs(ray.direction);
+  let onX = size.x == largest(size);
+  let onY = !onX & (size.y >= size.z);
+  let axis = vec3(onX, onY, !onX & !onY);
+  let z = select(vec3f(), reciprocal(ray.direction), axis);
+  let slope = ray.direction * (z.x + z.y + z.z);
+  let x = select(vec3f(axis.zxy), -slope.yzx, axis);
+  let y = select(vec3f(axis.yzx), -slope.zxy, axis);
+  return Shear(ray.origin, x, y, z, ray.tmin);
+}
+
+// Spelled out, so that the compiler cannot round one corner in two ways.
+fn along(row: vec3f, v: vec3f) -> f32 {
+  return fma(row.x, v.x, fma(row.y, v.y, row.z * v.z));
+}
+
+fn project(shear: Shear, v: vec3f) -> vec2f {
+  return vec2f(along(shear.x, v), along(shear.y, v));
+}
+
+// Whether the ray passes left of an edge, and whether right of it; on the edge, both. Comparing the
+// two products leaves no subtraction to fuse, which would break the symmetry of pq and qp.
+fn sides(p: vec2f, q: vec2f) -> vec2<bool> {
+  let products = p * q.yx;
+  return vec2(products.x >= products.y, products.x <= products.y);
+}
+
+// A triangle seen edge-on is on both sides of all its edges, and is not hit.
+fn covers(a: vec2f, b: vec2f, c: vec2f) -> bool {
+  let always = sides(a, b) & sides(b, c) & sides(c, a);
+  return always.x != always.y;
+}
+
+// Twice the areas that the ray makes with each edge. The products nearly cancel in a sliver, so the
+// rounding of one is put back (Kahan), where the device fuses multiply-adds.
+fn signedAreas(a: vec2f, b: vec2f, c: vec2f) -> vec3f {
+  let x = vec3f(a.x, b.x, c.x);
+  let y = vec3f(a.y, b.y, c.y);
+  let rounded = y.yzx * x.zxy;
+  return fma(x.yzx, y.zxy, -rounded) + fma(-y.yzx, x.zxy, rounded);
+}
+
+// The same with the triangle grown by `slack`, for a kd-tree. There a ray that passes a cell's edge
+// within rounding may never meet the neighbour that the exact test would leave the hit to.
+fn nearlyCovers(a: vec2f, b: vec2f, c: vec2f, slack: vec2f) -> bool {
+  let areas = signedAreas(a, b, c);
+  let extent = max(abs(a), max(abs(b), abs(c)));
+  let allowed = vec3f(dot(abs(b - c), slack.yx), dot(abs(c - a), slack.yx), dot(abs(a - b), slack.yx))
+    + extent.x * extent.y * 0x1p-22f;
+  let inBounds = all(min(a, min(b, c)) <= slack) & all(max(a, max(b, c)) >= -slack);
+  let edgeOn = (b.x - a.x) * (c.y - a.y) == (b.y - a.y) * (c.x - a.x);
+  return (all(areas >= -allowed) | all(areas <= allowed)) & inBounds & !edgeOn;
+}
+
+// The weights of a triangle's corners at the ray. Never negative, so the point is in the triangle.
+fn barycentrics(a: vec2f, b: vec2f, c: vec2f) -> vec3f {
+  let areas = abs(signedAreas(a, b, c));
+  return areas * (1.0 / max(areas.x + areas.y + areas.z, 0x1p-126f));
+}

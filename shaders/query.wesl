@@ -1,0 +1,25 @@
+// How kernels ask what a ray hits, whatever the tree and the traversal.
+
+import package::geometry::primitives::sceneTriangle;
+import package::geometry::ray::{FAR, Hit, MISS, Ray, isTraceable};
+import package::traversal::traverse;
+@if(shortStack) import package::trees::deep::traverseDeep;
+import package::trees::stack::{clearStack, forgetOverflow, overflowed};
+
+// The nearest hit, or with anyHit the first one found. A miss has t = -1.
+fn query(given: Ray, anyHit: bool) -> Hit {
+  if (!isTraceable(given)) {
+    return Hit(-1.0, MISS);
+  }
+  let ray = Ray(given.origin, max(given.tmin, 0.0), given.direction, min(given.tmax, FAR));
+  clearStack();
+  var hit = traverse(ray, anyHit);
+  @if(shortStack) if (overflowed()) {
+    forgetOverflow();
+    hit = traverseDeep(ray, hit);
+  }
+  if (hit.triangle == MISS) {
+    return Hit(-1.0, MISS);
+  }
+  return Hit(hit.t, sceneTriangle(hit.triangle));
+}
