@@ -75,6 +75,7 @@ test.each([1, -1])("a ceiling panel shines down, whichever way it is wound (%d)"
   const panel = new PlaneGeometry(1, 2, 4, 4).rotateX((turn * Math.PI) / 2).translate(1, 1.49, 0);
   const [light, ...others] = sceneOf(room(10, 3, 6), [panel]).lights;
   expect(others).toEqual([]);
+  expect(light.standsIn).toBe(true);
   expect(light.intensity[0]).toBeCloseTo(20);
   expect(light.spot.direction[1]).toBeCloseTo(-1);
   expect(light.position).toEqual([expect.closeTo(1), expect.closeTo(1.35, 1), expect.closeTo(0)]);

@@ -102,10 +102,11 @@ function lightFor(scene: Surfaces, cluster: Cluster, glows: boolean[]): PointLig
   const {direction, start, ahead} = openness(back.ahead) > openness(front.ahead) ? back : front;
   const gap = Math.min((flat ? 0.1 : 0.25) * size, (ahead?.distance ?? Infinity) / 2);
   const position = add(start, scale(direction, gap));
+  const light = {kind: "point", position, standsIn: true} as const;
   // A panel dims towards its horizon; a bulb shows a quarter of its area to every side.
   return flat
-    ? {kind: "point", position, intensity: power, spot: {direction, cosInner: 0.8, cosOuter: 0}}
-    : {kind: "point", position, intensity: scale(power, 1 / 4)};
+    ? {...light, intensity: power, spot: {direction, cosInner: 1, cosOuter: 0}}
+    : {...light, intensity: scale(power, 1 / 4)};
 }
 
 /** How far the triangles extend from a point in a direction. */

@@ -44,7 +44,7 @@ export async function gallery({detail = 1}: GalleryOptions = {}): Promise<Scene>
       {kind: "point", position: [3.2, 2.9, 2], intensity: [12, 17, 26]},
       {kind: "point", position: [0.8, 3.7, -2.2], intensity: [26, 19, 12]}
     ],
-    camera: {eye: [0, 1.9, 5.5], at: [...CENTREPIECE], fovDegrees: 58},
+    camera: {eye: [0, 1.7, 5.5], at: [...CENTREPIECE], fovDegrees: 58},
     bounds: boundsOf(triangles.positions)
   };
 }

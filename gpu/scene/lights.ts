@@ -16,8 +16,7 @@ export function chooseLights(own: Light[], scene: Omit<Scene, "lights">): Light[
     .slice(0, MAX_LIGHTS);
   // A surface no brighter than white is a screen or an ember, not what the scene is lit by.
   const hasLamps = scene.materials.some(({emission}) => Math.max(...emission) > 1);
-  const standIns = lights.length > 0 || hasLamps ? [] : defaultLights(scene);
-  lights.push(...standIns);
+  if (lights.length === 0 && !hasLamps) lights.push(...defaultLights(scene));
   lights.push(...emitterLights(scene, MAX_LIGHTS - lights.length));
   return lights.length > 0 ? lights : defaultLights(scene);
 }

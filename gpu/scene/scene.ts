@@ -52,6 +52,8 @@ export interface PointLight {
   intensity: Vec3;
   /** Full strength within the inner cone about `direction`, and none outside the outer. */
   spot?: {direction: Vec3; cosInner: number; cosOuter: number};
+  /** Set if it stands in for emissive triangles, which a path tracer samples in its place. */
+  standsIn?: true;
 }
 
 export interface DirectionalLight {

@@ -94,10 +94,10 @@ function urn(mason: Mason, foot: Vec3): void {
     28
   );
   const body = sample(mason.steps(28), (t): Point => {
-    const belly = 0.29 * Math.exp(-(((t - 0.52) / 0.25) ** 2));
+    const belly = 0.27 * Math.sin(Math.PI * Math.min(1, t / 0.88) ** 1.6) ** 1.5;
     const [base, lip] = [0.13 * Math.exp(-t / 0.05), 0.13 * Math.exp((t - 1) / 0.07)];
     return [0.05 + belly + base + lip, 1.08 + 1.15 * t];
   });
   mason.lathe(WHITE_MARBLE, foot, [...body, [0, 2.1]], 32);
-  mason.lathe(COPPER, foot, mason.arc([0.335, 1.68], 0.02, -0.25, 0.25, 4), 32);
+  mason.lathe(COPPER, foot, mason.arc([0.32, 1.735], 0.02, -0.25, 0.25, 4), 32);
 }

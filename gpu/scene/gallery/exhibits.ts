@@ -19,8 +19,8 @@ import {
   SILVER
 } from "./plan.js";
 
-export const CENTREPIECE: Vec3 = [0, 2.05, 0];
-const PEDESTAL_HEIGHT = 1.15;
+export const CENTREPIECE: Vec3 = [0, 1.95, 0];
+const PEDESTAL_HEIGHT = 0.9;
 
 /** A golden head on a pedestal, in a ring of glass and metal globes. */
 export async function placeExhibits(mason: Mason): Promise<void> {
@@ -51,7 +51,7 @@ function pedestal(mason: Mason): void {
     foot,
     [
       [0.58, 0.34],
-      [0.58, 0.98]
+      [0.58, 0.73]
     ],
     96
   );
@@ -59,18 +59,18 @@ function pedestal(mason: Mason): void {
     IVORY,
     foot,
     [
-      [0.58, 0.98],
-      ...mason.arc([0.6, 1.08], 0.1, -0.25, 0),
+      [0.58, 0.73],
+      ...mason.arc([0.6, 0.83], 0.1, -0.25, 0),
       [0.7, PEDESTAL_HEIGHT],
       [0, PEDESTAL_HEIGHT]
     ],
     96
   );
   const stem = sample(mason.steps(14, 2), (t): Point => [
-    0.11 + 0.33 * (1 - t) ** 4,
-    PEDESTAL_HEIGHT + 0.75 * t
+    0.07 + 0.36 * (1 - t) ** 6,
+    PEDESTAL_HEIGHT + 0.95 * t
   ]);
-  mason.lathe(GILT, [0, 0, 0], stem, 48);
+  mason.lathe(GREEN_MARBLE, foot, stem, 48);
 }
 
 async function centrepiece(mason: Mason): Promise<void> {
@@ -82,7 +82,7 @@ async function centrepiece(mason: Mason): Promise<void> {
     progress: silent,
     warn: silent
   });
-  const [yaw, size] = [-0.3, 1.1];
+  const [yaw, size] = [-0.25, 1.2];
   const pose = fromAxes(
     polar(yaw + TURN / 4, size, 0),
     [0, size, 0],
