@@ -28,6 +28,16 @@ export default defineConfig({
         rolldownOptions: {checks: {ineffectiveDynamicImport: false}}
       }
     },
+    // The profiler alone, as one file that needs no other.
+    library: {
+      consumer: "client",
+      build: {
+        outDir: "dist/library",
+        copyPublicDir: false,
+        minify: false,
+        lib: {entry: "gpu/profile/library.ts", formats: ["es"], fileName: "warpbook"}
+      }
+    },
     // Node's side: the commands and the benchmark.
     ssr: {
       // Draco's decoder, a CommonJS module, reads this as it starts.
@@ -35,9 +45,11 @@ export default defineConfig({
       build: {
         outDir: "dist/cli",
         copyPublicDir: false,
-        rolldownOptions: {input: {main: "cli/main.ts"}}
+        rolldownOptions: {
+          input: {main: "cli/main.ts", node: "cli/node.ts", "apart-tasks": "cli/apart-tasks.ts"}
+        }
       },
-      resolve: {noExternal: true, external: ["webgpu", "playwright-core", "rolldown"]}
+      resolve: {noExternal: true, external: ["webgpu", "playwright-core", "koffi", "rolldown"]}
     }
   }
 });

@@ -1,18 +1,68 @@
 import {Command} from "commander";
-import {wholeNumber} from "../profile/options.js";
+import {entryOption, overrideOption, readShader, wholeNumber} from "../profile/options.js";
+
+interface Flags {
+  arch: string;
+  registers?: number;
+  scalarRegisters?: number;
+  workgroupSize?: number;
+  sharedBytes?: number;
+  entry?: string;
+  override?: Record<string, number>;
+  assembly?: boolean;
+  json?: boolean;
+}
 
 export const occupancy = new Command("occupancy")
   .description("work out how many warps of a kernel can be resident")
-  .requiredOption("--arch <name>", "an architecture, such as fiji, rdna2 or sm_86")
-  .requiredOption("--registers <n>", "registers a lane", wholeNumber)
-  .requiredOption("--workgroup-size <n>", "invocations in a workgroup", wholeNumber)
+  .argument("[kernel]", "a .wgsl file, whose registers a compiler is to report")
+  .requiredOption("--arch <name>", "such as fiji, rdna2 or sm_86; with a kernel, also device")
+  .option("--registers <n>", "registers a lane", wholeNumber)
+  .option("--scalar-registers <n>", "scalar registers a warp, on AMD", wholeNumber)
+  .option("--workgroup-size <n>", "invocations in a workgroup", wholeNumber)
   .option("--shared-bytes <n>", "workgroup memory", wholeNumber)
+  .addOption(entryOption)
+  .addOption(overrideOption)
+  .option("--assembly", "list the compiler's assembly beside the source")
   .option("--json", "print one JSON object")
-  .action(
-    async (options: {arch: string; registers: number; workgroupSize: number; json?: boolean}) => {
-      const model = await import("../../gpu/profile/occupancy.js");
-      const result = model.occupancy(options);
-      const text = `${result.warps} of ${result.maxWarps} warps, limited by ${result.limitedBy} (modelled)`;
-      console.log(options.json ? JSON.stringify(result) : text);
-    }
+  .action(async (file: string | undefined, flags: Flags) => {
+    console.log(await (file ? ofKernel(file, flags) : ofFigures(flags)));
+  });
+
+async function ofFigures({registers, workgroupSize, ...flags}: Flags): Promise<string> {
+  if (registers === undefined || workgroupSize === undefined) {
+    throw new Error("occupancy needs a kernel, or both --registers and --workgroup-size");
+  }
+  const model = await import("../../gpu/profile/occupancy.js");
+  const {describeOccupancy} = await import("../profile/occupancy-text.js");
+  const result = model.occupancy({...flags, registers, workgroupSize});
+  return flags.json ? JSON.stringify(result) : describeOccupancy(flags.arch, result);
+}
+
+async function ofKernel(file: string, flags: Flags): Promise<string> {
+  const {registers, scalarRegisters, workgroupSize, sharedBytes} = flags;
+  if ((registers ?? scalarRegisters ?? workgroupSize ?? sharedBytes) !== undefined) {
+    throw new Error(
+      `${file} settles its own registers, workgroup size and memory; give it or them`
+    );
+  }
+  const [{kernelSource}, {kernelOccupancy}, {compileRegisters}, text] = await Promise.all([
+    import("../../gpu/profile/kernel-job.js"),
+    import("../../gpu/profile/kernel-occupancy.js"),
+    import("../compilers/registers.js"),
+    import("../profile/occupancy-text.js")
+  ]);
+  const shader = await readShader(file);
+  const kernel = await kernelSource(shader, {entryPoint: flags.entry, overrides: flags.override});
+  const {entryPoint, overrides} = kernel;
+  const result = kernelOccupancy(
+    kernel,
+    await compileRegisters({...shader, entryPoint, overrides}, flags.arch)
   );
+  if (flags.json)
+    return JSON.stringify({...result, assembly: flags.assembly ? result.assembly : undefined});
+  return (
+    text.describeKernel(result, shader) +
+    (flags.assembly ? `\n\n${text.sideBySide(result, shader)}` : "")
+  );
+}

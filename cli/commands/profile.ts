@@ -1,26 +1,7 @@
 import {Command} from "commander";
-import type {Value} from "../../gpu/profile/wgsl/values.js";
-import {
-  entryOption,
-  named,
-  overrideOption,
-  readInput,
-  readShader,
-  readText,
-  wholeNumber
-} from "../profile/options.js";
-import {withGpu} from "../with-gpu.js";
-
-interface Options {
-  workgroups: number[];
-  lanes: number;
-  entry?: string;
-  override?: Record<string, number>;
-  buffer?: Record<string, string>;
-  sampleWarps: number;
-  seed: number;
-  json?: boolean;
-}
+import {apart} from "../apart.js";
+import {entryOption, named, overrideOption, wholeNumber} from "../profile/options.js";
+import type {ProfileFlags} from "../profile/profile-file.js";
 
 export const profile = new Command("profile")
   .description("count what each line of a WGSL kernel does")
@@ -44,35 +25,6 @@ export const profile = new Command("profile")
   )
   .option("--seed <n>", "picks the sample", wholeNumber, 1)
   .option("--json", "print one JSON object")
-  .action(async (file: string, options: Options) => {
-    const {workgroups, lanes, entry: entryPoint, override: overrides, sampleWarps, seed} = options;
-    const shader = await readShader(file);
-    const buffers: Record<string, Value> = {};
-    for (const [name, given] of Object.entries(options.buffer ?? {}))
-      buffers[name] = await readValue(given);
-    const [{kernelJob}, profiler, {assumptions}, {listing}] = await Promise.all([
-      import("../../gpu/profile/kernel-job.js"),
-      import("../../gpu/profile/profile.js"),
-      import("../../gpu/profile/memory-model.js"),
-      import("../profile/listing.js")
-    ]);
-    await withGpu(async (scope) => {
-      const job = await kernelJob(scope, shader, {workgroups, entryPoint, overrides, buffers});
-      const [stage] = await profiler.profile(scope, job, {lanes, sampleWarps, seed});
-      const {adapter} = scope.gpu;
-      const report = {...stage, shaders: undefined, warps: undefined, assumptions, adapter};
-      console.log(options.json ? JSON.stringify(report) : listing(stage));
-    });
+  .action(async (file: string, flags: ProfileFlags) => {
+    console.log((await apart("profileFile", {...flags, file})).value);
   });
-
-async function readValue(given: string): Promise<Value> {
-  if (/^\d+$/.test(given)) return Number(given);
-  if (/^\d+(x\d+){1,2}$/.test(given)) return given.split("x").map(Number);
-  if (!/\.json$/i.test(given)) return readInput(given);
-  const text = await readText(given);
-  try {
-    return JSON.parse(text) as Value;
-  } catch (error) {
-    throw new Error(`${given}: ${(error as Error).message}`, {cause: error});
-  }
-}

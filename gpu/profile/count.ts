@@ -1,5 +1,4 @@
 import type {Dispatch} from "../device/job.js";
-import type {Kernel} from "../device/kernel.js";
 import {ratio} from "./counters.js";
 import type {Instrumented} from "./instrument.js";
 import {L2_BYTES, LINE_BYTES, SECTOR_BYTES} from "./memory-model.js";
@@ -9,6 +8,7 @@ import {type Placement, type SiteTally, Tally} from "./tally.js";
 import type {Trace} from "./trace.js";
 import {type SitePlace, Warp} from "./warps.js";
 import {roundUp} from "./wgsl/layout.js";
+import type {Module} from "./wgsl/module.js";
 import {bufferBinding} from "./working-copy.js";
 
 /** The page gets a chance to draw this often. */
@@ -44,13 +44,14 @@ export interface CountOptions {
 /** Regroups a trace into warps, and counts what they do. */
 export async function countDispatch(
   dispatch: Dispatch,
-  {module: {workgroupSize}, plan}: Instrumented,
+  {module, plan}: Instrumented,
   {words, sample, workgroups, events}: Trace,
   {lanes, firstWarp, keepWarps, signal}: CountOptions
 ): Promise<CountedDispatch> {
   const {placement, offsets, boundBytes, totalBytes} = placeBuffers(dispatch);
+  const {workgroupSize} = module;
   const replay = new Replay(plan, boundBytes);
-  const context = {replay, offsets, placeOf: sitePlacer(dispatch.kernel)};
+  const context = {replay, offsets, placeOf: sitePlacer(module, dispatch.kernel.label)};
   const tally = new Tally(plan, placement);
   const warpsEach = Math.ceil(workgroupSize / lanes);
   const keepEvery = Math.ceil((sample.length * warpsEach) / keepWarps) | 1;
@@ -120,10 +121,10 @@ function placeBuffers({kernel, bindings}: Dispatch) {
   return {placement, offsets, boundBytes, totalBytes};
 }
 
-function sitePlacer({locate, label}: Kernel): (site: Site) => SitePlace {
+function sitePlacer(module: Module, label: string): (site: Site) => SitePlace {
   const places: SitePlace[] = [];
   const place = (site: Site): SitePlace => {
-    const {shader, line, column} = locate(site.offset);
+    const {shader, line, column} = module.placeOf(site.offset);
     return {module: shader, shader: shader.name ?? label, line, column, function: site.function};
   };
   return (site) => (places[site.id] ??= place(site));

@@ -102,6 +102,15 @@ export interface Occupancy {
   limitedBy: "warps" | "registers" | "scalarRegisters" | "sharedBytes" | "workgroups";
 }
 
+/** Each limit in plain words. */
+export const LIMITS: Record<Occupancy["limitedBy"], string> = {
+  warps: "the room for warps",
+  registers: "registers",
+  scalarRegisters: "scalar registers",
+  sharedBytes: "workgroup memory",
+  workgroups: "the number of workgroups"
+};
+
 /** Models how many warps of a kernel can be resident at once, and says what keeps out the next. */
 export function occupancy(demands: Demands): Occupancy {
   const {arch, registers, workgroupSize, sharedBytes = 0, scalarRegisters = 0} = demands;

@@ -45,9 +45,7 @@ export class PlanBuilder {
   site(at: {start: number}, draft: Draft<Site>): Site {
     const id = this.plan.sites.length;
     if (id === MAX_SITES) this.module.refuse(at, `it has over ${MAX_SITES} statements, inlined`);
-    // The linker's map is exact at names and numbers, and only a guess at a parenthesis.
-    const offset = at.start + this.module.source.code.slice(at.start).search(/[\p{L}\d_]/u);
-    const site = {id, offset, function: this.function, ...draft};
+    const site = {id, offset: at.start, function: this.function, ...draft};
     this.plan.sites.push(site);
     this.emit(site);
     return site;

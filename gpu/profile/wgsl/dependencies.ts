@@ -1,9 +1,9 @@
 import {type AbstractElem, type FnElem, visitAst} from "wesl/core";
-import {builtinOf, type Module} from "./module.js";
+import {builtinOf, type Module, type Variable} from "./module.js";
 import {builtinName} from "./operations.js";
 
 /** The entry point and every function that it calls. */
-export function reachableFunctions(module: Module): Set<FnElem> {
+function reachableFunctions(module: Module): Set<FnElem> {
   const reached = new Set([module.entry]);
   for (const fn of reached) {
     visitAst(fn.body, (elem) => {
@@ -12,6 +12,18 @@ export function reachableFunctions(module: Module): Set<FnElem> {
     });
   }
   return reached;
+}
+
+/** The module's variables that the entry point uses. */
+export function usedVariables(module: Module): Variable[] {
+  const used = new Set<Variable | undefined>();
+  for (const fn of reachableFunctions(module)) {
+    visitAst(fn.body, (elem) => {
+      const decl = elem.kind === "ref" && module.declarationOf(elem);
+      if (decl) used.add(module.variables.get(decl));
+    });
+  }
+  return [...used].filter((variable) => variable !== undefined);
 }
 
 /** Says where a kernel first takes in a value that differs from device to device, or run to run. */
@@ -37,7 +49,7 @@ export function deviceDependencies(module: Module): string[] {
     });
   }
   return Array.from(first, ([what, elem]) => {
-    const {shader, line} = module.source.locate(elem.start);
+    const {shader, line} = module.placeOf(elem.start);
     return (
       `Line ${line}${shader.name ? ` of ${shader.name}` : ""} uses ${what}. Where branches or ` +
       "addresses follow from that, the counts are those of this run on this device."

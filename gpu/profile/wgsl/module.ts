@@ -23,7 +23,7 @@ import {
   typeToString
 } from "wesl/core";
 import type {Kernel} from "../../device/kernel.js";
-import {ShaderError} from "../../device/shader.js";
+import {type Place, ShaderError} from "../../device/shader.js";
 import {regroupOperators} from "./precedence.js";
 
 /** What it takes to read a kernel: no device is needed. */
@@ -102,8 +102,14 @@ export class Module {
     );
   }
 
+  /** Where its author wrote what starts at an offset. */
+  placeOf(offset: number): Place {
+    // The linker's map is exact at names and numbers, and only a guess at a parenthesis.
+    return this.source.locate(offset + this.source.code.slice(offset).search(/[\p{L}\d_]|$/u));
+  }
+
   refuse(elem: {start: number}, reason: string): never {
-    throw new ShaderError(this.source.locate(elem.start), `cannot be profiled: ${reason}`);
+    throw new ShaderError(this.placeOf(elem.start), `cannot be profiled: ${reason}`);
   }
 
   #fixOverride(decl: OverrideElem): void {

@@ -42,7 +42,7 @@ export class Rewrite {
   onExit(statement: string): void {
     const {body} = this.module.entry;
     visitAst(body, (elem) => elem.kind === "return" && this.#insert(elem.start, statement));
-    this.#insert(body.end - 1, statement);
+    if (body.body.at(-1)?.kind !== "return") this.#insert(body.end - 1, statement);
   }
 
   /** An expression for a built-in value at the top of the entry point, which may not declare it twice. */

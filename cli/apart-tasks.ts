@@ -1,0 +1,22 @@
+// The other end of `apart`: the entry point of its child processes.
+
+import type {Reply} from "./apart.js";
+import {compileForDump} from "./compilers/dump.js";
+import {pipelineStatistics} from "./compilers/vulkan.js";
+import {profileFile} from "./profile/profile-file.js";
+
+const tasks = {compileForDump, pipelineStatistics, profileFile};
+
+export type Tasks = typeof tasks;
+
+async function answer({name, input}: {name: keyof Tasks; input: never}): Promise<void> {
+  let reply: Reply;
+  try {
+    reply = {value: await tasks[name](input)};
+  } catch (error) {
+    reply = {error: error instanceof Error ? error.message : String(error)};
+  }
+  process.send!(reply, () => process.disconnect());
+}
+
+process.once("message", (message) => void answer(message as Parameters<typeof answer>[0]));

@@ -1,0 +1,82 @@
+import type {Adapter} from "../../gpu/device/gpu.js";
+import type {Compiled} from "../../gpu/profile/kernel-occupancy.js";
+import {architecture} from "../../gpu/profile/occupancy.js";
+import {apart} from "../apart.js";
+import type {PlainKernel} from "./dump.js";
+import {assembleDump} from "./spirv.js";
+import type {PipelineStatistics} from "./vulkan.js";
+
+/** The chips that Mesa's RADV compiles for with no card present. */
+const RADV: Record<string, Record<string, string>> = {
+  fiji: {RADV_FORCE_FAMILY: "fiji"},
+  rdna2: {RADV_FORCE_FAMILY: "navi21"},
+  rdna2_wave32: {RADV_FORCE_FAMILY: "navi21", RADV_PERFTEST: "cswave32"}
+};
+
+/** How to tell an architecture from an adapter's name and WebGPU's word for its family. */
+const FAMILIES: [RegExp, string][] = [
+  [/hopper|\bG?H[128]00\b/i, "sm_90"],
+  [/\bA(100|800|30)\b/, "sm_80"],
+  [/turing/, "sm_75"],
+  [/ampere/, "sm_86"],
+  [/lovelace/, "sm_89"],
+  [/RTX.*blackwell/, "sm_120"],
+  [/rdna-2/, "rdna2"],
+  [/gcn-[345]/, "fiji"]
+];
+
+const timeout = 120_000;
+
+/**
+ * Has a vendor's compiler compile a kernel for an architecture, or for "device". A faulty kernel
+ * is an error; a compiler that is not to be had is not, and the result says why.
+ */
+export async function compileRegisters(kernel: PlainKernel, target: string): Promise<Compiled> {
+  if (target !== "device") architecture(target);
+  const {value: adapter, printed} = await apart("compileForDump", kernel, {timeout});
+  const own = architectureOf(adapter);
+  const arch = target === "device" ? own : target;
+  try {
+    const env = RADV[target];
+    if (!env && (adapter.software || arch !== own)) {
+      throw new Error(
+        `${adapter.name} has no compiler for ${target === "device" ? "a GPU" : target}`
+      );
+    }
+    const spirv = await assembleDump(printed);
+    const device = env ? env.RADV_FORCE_FAMILY : adapter.vendor;
+    const {value} = await apart("pipelineStatistics", {spirv, device}, {env, timeout}).catch(
+      (error: Error) => {
+        if (!env) throw error;
+        throw new Error(`${error.message}: install mesa-vulkan-drivers, version 22.3 to 25`, {
+          cause: error
+        });
+      }
+    );
+    return {arch, ...figures(value, arch ? architecture(arch).lanes : 64)};
+  } catch (error) {
+    return {arch, unavailable: (error as Error).message};
+  }
+}
+
+function architectureOf({name, architecture: family, software}: Adapter): string | undefined {
+  return software
+    ? undefined
+    : FAMILIES.find(([pattern]) => pattern.test(`${name} ${family}`))?.[1];
+}
+
+function figures({device, statistics, listings}: PipelineStatistics, lanes: number): Compiled {
+  const registers = statistics.VGPRs ?? statistics["Register Count"];
+  if (registers === undefined) throw new Error(`the driver of ${device} reports no registers`);
+  return {
+    compiler: device,
+    figures: {
+      registers,
+      scalarRegisters: statistics.SGPRs ?? null,
+      // RADV gives scratch memory by the wave.
+      scratchBytes: statistics["Local Memory Size"] ?? (statistics["Scratch size"] ?? 0) / lanes
+    },
+    statistics,
+    assembly: listings.Assembly
+  };
+}

@@ -1,0 +1,41 @@
+// What `import … from "warpbook"` gives. Everything exported here is a promise to keep.
+
+import {adoptDevice, type Gpu} from "../device/gpu.js";
+import {Scope} from "../device/scope.js";
+import {kernelJob, type KernelJobOptions} from "./kernel-job.js";
+import {profile as profileJob, type ProfileOptions, type StageProfile} from "./profile.js";
+import type {Value} from "./wgsl/values.js";
+
+export interface Options
+  extends Omit<KernelJobOptions, "stage">, Pick<ProfileOptions, "lanes" | "sampleWarps" | "seed"> {
+  /** What rows and messages call the kernel. */
+  name?: string;
+  /** Lets the kernel's writes reach your own GPUBuffers, which otherwise stay as they were. */
+  keepResults?: boolean;
+}
+
+export interface Profile extends StageProfile {
+  /** What the kernel left in the writable buffers that were given as values, or not at all. */
+  results: Record<string, Value>;
+}
+
+const gpus = new WeakMap<GPUDevice, Gpu>();
+
+/** Runs a WGSL compute kernel once on your device, and counts what each of its lines does. */
+export async function profile(device: GPUDevice, code: string, options: Options): Promise<Profile> {
+  if (!("GPUBufferUsage" in globalThis)) {
+    throw new Error(
+      'WebGPU\'s globals are missing: call Object.assign(globalThis, globals), from "webgpu"'
+    );
+  }
+  if (!gpus.has(device)) gpus.set(device, adoptDevice(device));
+  const {name, lanes, sampleWarps, seed} = options;
+  return new Scope(gpus.get(device)!).within(async (scope) => {
+    const job = await kernelJob(scope, {code, name}, options);
+    const keepResults = options.keepResults || Object.values(job.outputs);
+    const [stage] = await profileJob(scope, job, {lanes, sampleWarps, seed, keepResults});
+    const results: Profile["results"] = {};
+    for (const output of Object.keys(job.outputs)) results[output] = await job.read(output);
+    return {...stage, results};
+  });
+}
