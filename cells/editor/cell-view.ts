@@ -1,11 +1,12 @@
 import {html} from "./dom.js";
-import {type Cell, isProse} from "../format/notebook.js";
+import {type Cell, isProse, isScript} from "../format/notebook.js";
 import {update} from "../format/operations.js";
 import {sameCode} from "../runtime/engine.js";
 import type {Status} from "../runtime/reactive-cell.js";
-import {assistance} from "./code/assistance.js";
 import {CodeEditor} from "./code/editor.js";
 import {faultMarks, setMarks} from "./code/marks.js";
+import {scriptAssistance} from "./code/script-assistance.js";
+import {wgslAssistance} from "./code/wgsl-assistance.js";
 import {Output} from "./output.js";
 import {formatDuration} from "./values/format.js";
 import type {Workbench} from "./workbench.js";
@@ -43,7 +44,12 @@ export class CellView {
     this.editor = new CodeEditor(cell, {
       typed: (text) => store.type(id, text),
       leave,
-      assistance: (cell) => assistance(store, cell)
+      assistance: (cell) =>
+        isScript(cell.type)
+          ? scriptAssistance(bench, cell)
+          : cell.type === "wgsl"
+            ? wgslAssistance
+            : []
     });
     this.footer = html`<div class="footer">${this.#status}</div>`;
     this.element = html`<div class="cell" role="group" tabindex="-1" data-cell=${id}>

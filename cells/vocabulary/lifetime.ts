@@ -1,7 +1,7 @@
 import type {Run} from "../runtime/run.js";
 
 /** Resolves when this run of the cell ends: `invalidation.then(() => clearInterval(timer))`. */
-export function invalidation({signal}: Run): Promise<void> {
+export function invalidation({signal}: Run): PromiseLike<void> {
   return new Promise((resolve) => {
     if (signal.aborted) resolve();
     signal.addEventListener("abort", () => resolve());

@@ -1,0 +1,12 @@
+import {html} from "../dom.js";
+
+/** A signature and its documentation, in which backticks mark code. */
+export function showDocs({signature, text}: {signature: string; text: string}): HTMLElement {
+  const unwrapped = text.replace(/\{@link ([^}]*)\}/g, "`$1`").replace(/(?<!\n)\n(?=[^\n-])/g, " ");
+  const parts = unwrapped
+    .split(/`+/)
+    .map((part, index) => (index % 2 ? html`<code>${part}</code>` : part.replaceAll("**", "")));
+  const docs = html`<div class="docs"></div>`;
+  docs.append(html`<code>${signature}</code>`, text && html`<p>${parts}</p>`);
+  return docs;
+}

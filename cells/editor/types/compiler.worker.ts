@@ -1,0 +1,137 @@
+import compilerUrl from "@typescript/old/lib/typescript.js?url";
+import type TypeScript from "@typescript/typescript6";
+import {HOME, Project, type TypedCell} from "./project.js";
+
+export interface Question {
+  ask: keyof Answers;
+  cells: TypedCell[];
+  id: number;
+  offset: number;
+  /** The completion whose docs are wanted. */
+  name?: string;
+  /** The kind of each word. */
+  kinds: Record<string, string>;
+  /** The address of a file beside the notebook, less its path. */
+  files: string;
+}
+
+export interface Docs {
+  signature: string;
+  text: string;
+}
+
+export interface Answers {
+  completions: {label: string; kind: string; rank: number}[];
+  details: Docs | undefined;
+  hover: (Docs & {from: number; to: number}) | undefined;
+  errors: {from: number; to: number; message: string}[];
+}
+
+/** A package's types are not fetched, so what it exports is `any`. */
+const MODULE_NOT_FOUND = [2307, 2882];
+const SIGNATURE_CHARACTERS = 700;
+
+let opening: Promise<Project> | undefined;
+
+async function openProject(kinds: Question["kinds"]): Promise<Project> {
+  // The compiler is one large script, and is served as it is to keep our own build quick.
+  const script = await (await fetch(compilerUrl)).text();
+  // oxlint-disable-next-line typescript/no-implied-eval
+  return new Project(new Function(`${script}\nreturn ts;`)() as typeof TypeScript, kinds);
+}
+
+/** Fetches the local scripts that some code imports, and those that they do. */
+async function fetchImports(
+  project: Project,
+  code: string,
+  from: string,
+  files: string,
+  seen: Set<string>
+): Promise<void> {
+  for (const {fileName} of project.ts.preProcessFile(code).importedFiles) {
+    if (!/^\..*\.[jt]s$/.test(fileName)) continue;
+    for (const name of new Set([fileName.replace(/js$/, "ts"), fileName])) {
+      const path = from.replace(/[^/]*$/, "") + name;
+      const inProject = decodeURI(new URL(path, `file://${HOME}`).pathname);
+      if (seen.has(inProject)) break;
+      const response = await fetch(files + encodeURIComponent(path));
+      if (!response.ok) continue;
+      const text = await response.text();
+      seen.add(inProject);
+      project.write(inProject, text);
+      await fetchImports(project, text, path, files, seen);
+      break;
+    }
+  }
+}
+
+async function answer({
+  ask,
+  cells,
+  id,
+  offset,
+  name,
+  kinds,
+  files
+}: Question): Promise<Answers[typeof ask]> {
+  const project = await (opening ??= openProject(kinds));
+  const {ts, service} = project;
+  if (ask === "errors") {
+    const seen = new Set<string>();
+    for (const {text} of cells.filter(({text}) => text.includes("import"))) {
+      await fetchImports(project, text, "", files, seen);
+    }
+  }
+  const path = project.open(cells, id);
+  const docs = (found: Pick<TypeScript.QuickInfo, "displayParts" | "documentation">): Docs => ({
+    signature: ts.displayPartsToString(found.displayParts).slice(0, SIGNATURE_CHARACTERS),
+    text: ts.displayPartsToString(found.documentation)
+  });
+  switch (ask) {
+    case "completions":
+      return (service.getCompletionsAtPosition(path, offset, {})?.entries ?? []).map((entry) => ({
+        label: entry.name,
+        kind: entry.kind,
+        rank: entry.name in kinds ? 12 : parseInt(entry.sortText.replace(/^z/, "9"))
+      }));
+    case "details": {
+      const details = service.getCompletionEntryDetails(
+        path,
+        offset,
+        name!,
+        {},
+        undefined,
+        {},
+        undefined
+      );
+      return details && docs(details);
+    }
+    case "hover": {
+      const info = service.getQuickInfoAtPosition(path, offset);
+      return info && {...docs(info), from: info.textSpan.start, to: ts.textSpanEnd(info.textSpan)};
+    }
+    case "errors": {
+      const {text} = cells.find((cell) => cell.id === id)!;
+      const syntax = service.getSyntacticDiagnostics(path);
+      // A cell that is one object reads, to the compiler, as a block.
+      if (syntax.length > 0 && /^\s*\{[^]*\}\s*$/.test(text)) return [];
+      return (syntax.length > 0 ? syntax : service.getSemanticDiagnostics(path))
+        .filter(({start = 0, code}) => start < text.length && !MODULE_NOT_FOUND.includes(code))
+        .map(({start = 0, length = 0, messageText}) => ({
+          from: start,
+          to: Math.min(start + length, text.length),
+          message: ts.flattenDiagnosticMessageText(messageText, "\n")
+        }));
+    }
+  }
+}
+
+onmessage = ({data, ports: [port]}: MessageEvent<Question>) => {
+  answer(data).then(
+    (result) => port.postMessage(result),
+    (error: unknown) => {
+      console.warn(error);
+      port.postMessage(undefined);
+    }
+  );
+};
