@@ -45,6 +45,7 @@ export const vocabulary = words({
   measure: scoped(() => import("../../gpu/profile/measure.js")),
   threadsInFlight: scoped(() => import("../../gpu/profile/in-flight.js")),
   occupancy: plain(() => import("../../gpu/profile/occupancy.js")),
+  kernelOccupancy: plain(() => import("./kernel-occupancy.js")),
   architecture: plain(() => import("../../gpu/profile/occupancy.js")),
   architectures: plain(() => import("../../gpu/profile/occupancy.js")),
   sectorPicture: plain(() => import("../views/profile/sector-picture.js")),

@@ -46,7 +46,7 @@ async function ofKernel(file: string, flags: Flags): Promise<string> {
       `${file} settles its own registers, workgroup size and memory; give it or them`
     );
   }
-  const [{kernelSource}, {kernelOccupancy}, {compileRegisters}, text] = await Promise.all([
+  const [{kernelSource}, {occupancyOf}, {compileRegisters}, text] = await Promise.all([
     import("../../gpu/profile/kernel-job.js"),
     import("../../gpu/profile/kernel-occupancy.js"),
     import("../compilers/registers.js"),
@@ -55,7 +55,7 @@ async function ofKernel(file: string, flags: Flags): Promise<string> {
   const shader = await readShader(file);
   const kernel = await kernelSource(shader, {entryPoint: flags.entry, overrides: flags.override});
   const {entryPoint, overrides} = kernel;
-  const result = kernelOccupancy(
+  const result = occupancyOf(
     kernel,
     await compileRegisters({...shader, entryPoint, overrides}, flags.arch)
   );

@@ -1,6 +1,6 @@
 import type {Adapter} from "../../gpu/device/gpu.js";
 import {compileKernel} from "../../gpu/device/kernel.js";
-import type {KernelSource} from "../../gpu/profile/wgsl/module.js";
+import type {KernelSource} from "../../gpu/wgsl/module.js";
 import {withGpu} from "../with-gpu.js";
 
 /** A kernel as plain WGSL, ready to be sent to another process. */

@@ -1,7 +1,7 @@
 import {kernelJob} from "../../gpu/profile/kernel-job.js";
 import {assumptions} from "../../gpu/profile/memory-model.js";
 import {profile} from "../../gpu/profile/profile.js";
-import type {Value} from "../../gpu/profile/wgsl/values.js";
+import type {Value} from "../../gpu/wgsl/values.js";
 import {withGpu} from "../with-gpu.js";
 import {listing} from "./listing.js";
 import {readInput, readShader, readText} from "./options.js";

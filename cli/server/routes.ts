@@ -1,3 +1,4 @@
+import {compileRegisters} from "../compilers/registers.js";
 import {bundle} from "./bundle.js";
 import {Neighbours} from "./neighbours.js";
 import type {Shelf} from "./shelf.js";
@@ -28,6 +29,7 @@ export function routes(shelf: Shelf, named: string[]): Record<string, (call: Cal
       shelf.memories.update(shelf.locate(get("notebook")), {[get("key")]: JSON.parse(body)}),
     "GET /api/file": ({get}) => new FileReply(near(get("notebook")).find(get("path"))),
     "POST /api/stamps": ({get, body}) => near(get("notebook")).stamps(JSON.parse(body)),
+    "POST /api/registers": ({get, body}) => compileRegisters(JSON.parse(body), get("arch")),
     "GET /api/module": ({get}) => bundle(near(get("notebook")), get("specifier"))
   };
 }

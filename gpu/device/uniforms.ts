@@ -1,6 +1,6 @@
-import {layoutOf} from "../profile/wgsl/layout.js";
-import {Module} from "../profile/wgsl/module.js";
-import {encode, type Value} from "../profile/wgsl/values.js";
+import {layoutOf} from "../wgsl/layout.js";
+import {Module} from "../wgsl/module.js";
+import {encode, type Value} from "../wgsl/values.js";
 import {createBuffer} from "./buffers.js";
 import type {Kernel} from "./kernel.js";
 import type {Scope} from "./scope.js";

@@ -1,4 +1,6 @@
 import type {Dispatch} from "../device/job.js";
+import {roundUp} from "../wgsl/layout.js";
+import type {Module} from "../wgsl/module.js";
 import {ratio} from "./counters.js";
 import type {Instrumented} from "./instrument.js";
 import {L2_BYTES, LINE_BYTES, SECTOR_BYTES} from "./memory-model.js";
@@ -7,8 +9,6 @@ import {Replay} from "./replay.js";
 import {type Placement, type SiteTally, Tally} from "./tally.js";
 import type {Trace} from "./trace.js";
 import {type SitePlace, Warp} from "./warps.js";
-import {roundUp} from "./wgsl/layout.js";
-import type {Module} from "./wgsl/module.js";
 import {bufferBinding} from "./working-copy.js";
 
 /** The page gets a chance to draw this often. */

@@ -7,8 +7,8 @@ import {
   type Statement,
   type Type
 } from "wesl/core";
-import {builtinOf, type Module} from "./wgsl/module.js";
-import {builtinName, scalarCount} from "./wgsl/operations.js";
+import {builtinOf, type Module} from "../wgsl/module.js";
+import {builtinName, scalarCount} from "../wgsl/operations.js";
 
 /** One 32-bit value, or one component of a variable. */
 export interface Scalar {

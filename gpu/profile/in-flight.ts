@@ -3,7 +3,7 @@ import {type Job, run} from "../device/job.js";
 import type {Scope} from "../device/scope.js";
 import counter from "./in-flight.wgsl?raw";
 import {compileRewritten, moduleOf} from "./instrument.js";
-import {Rewrite} from "./wgsl/rewrite.js";
+import {Rewrite} from "./rewrite.js";
 import {workingCopy} from "./working-copy.js";
 
 export interface InFlight {

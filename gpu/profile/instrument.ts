@@ -1,11 +1,11 @@
 import {compileKernel, type Kernel} from "../device/kernel.js";
 import type {Scope} from "../device/scope.js";
 import {ShaderError} from "../device/shader.js";
+import {Module} from "../wgsl/module.js";
 import {PlanBuilder} from "./plan-builder.js";
 import {planEntryPoint} from "./plan-statements.js";
 import type {Plan} from "./plan.js";
 import probes from "./probes.wgsl?raw";
-import {Module} from "./wgsl/module.js";
 
 /** A kernel that writes a trace, and the plan by which to read it. */
 export interface Instrumented {

@@ -4,11 +4,11 @@ import {compileKernel, type Kernel} from "../device/kernel.js";
 import {linkProgram} from "../device/link.js";
 import type {Scope} from "../device/scope.js";
 import type {Shader} from "../device/shader.js";
+import {layoutOf} from "../wgsl/layout.js";
+import {entryPoints, type KernelSource, Module, type Variable} from "../wgsl/module.js";
+import {byteLength, decode, encode, type Value} from "../wgsl/values.js";
 import {blankTexture} from "./blank-texture.js";
 import {moduleOf} from "./instrument.js";
-import {layoutOf} from "./wgsl/layout.js";
-import {entryPoints, type KernelSource, Module, type Variable} from "./wgsl/module.js";
-import {byteLength, decode, encode, type Value} from "./wgsl/values.js";
 
 export interface EntryOptions {
   /** Needed only where there are several. */

@@ -1,6 +1,6 @@
+import type {KernelSource} from "../wgsl/module.js";
 import {estimateRegisters, type RegisterEstimate, type RegisterUse} from "./liveness.js";
 import {occupancy, type Occupancy} from "./occupancy.js";
-import type {KernelSource} from "./wgsl/module.js";
 
 /** What came of asking a vendor's compiler. */
 export interface Compiled {
@@ -20,7 +20,7 @@ export type KernelOccupancy = RegisterEstimate &
   Omit<Compiled, "figures"> &
   (Occupancy | Record<keyof Occupancy, null>);
 
-export function kernelOccupancy(
+export function occupancyOf(
   kernel: KernelSource,
   {figures, ...compiled}: Compiled
 ): KernelOccupancy {

@@ -2,9 +2,9 @@
 
 import {adoptDevice, type Gpu} from "../device/gpu.js";
 import {Scope} from "../device/scope.js";
+import type {Value} from "../wgsl/values.js";
 import {kernelJob, type KernelJobOptions} from "./kernel-job.js";
 import {profile as profileJob, type ProfileOptions, type StageProfile} from "./profile.js";
-import type {Value} from "./wgsl/values.js";
 
 export interface Options
   extends Omit<KernelJobOptions, "stage">, Pick<ProfileOptions, "lanes" | "sampleWarps" | "seed"> {

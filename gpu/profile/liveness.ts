@@ -1,8 +1,8 @@
+import {layoutOf, roundUp} from "../wgsl/layout.js";
+import {type KernelSource, Module} from "../wgsl/module.js";
 import {dataflowOf, type Scalar} from "./dataflow.js";
+import {usedVariables} from "./dependencies.js";
 import {architecture} from "./occupancy.js";
-import {usedVariables} from "./wgsl/dependencies.js";
-import {layoutOf, roundUp} from "./wgsl/layout.js";
-import {type KernelSource, Module} from "./wgsl/module.js";
 
 /** What a kernel asks of a multiprocessor. */
 export interface RegisterUse {

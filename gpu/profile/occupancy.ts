@@ -1,4 +1,4 @@
-import {roundUp} from "./wgsl/layout.js";
+import {roundUp} from "../wgsl/layout.js";
 
 /** A pool that is handed out in whole units. */
 interface Pool {

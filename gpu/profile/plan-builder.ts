@@ -1,7 +1,7 @@
 import type {AbstractElem, ExpressionElem} from "wesl/core";
+import type {Module} from "../wgsl/module.js";
 import type {Branch, Located, Op, Plan, Site, Step} from "./plan.js";
-import type {Module} from "./wgsl/module.js";
-import {Rewrite} from "./wgsl/rewrite.js";
+import {Rewrite} from "./rewrite.js";
 
 /** Functions that take pointers are planned for each call, which nesting could blow up. */
 const MAX_SITES = 200_000;

@@ -8,11 +8,11 @@ import type {
   FunctionCallExpression,
   RefIdentElem
 } from "wesl/core";
+import {commonAlignment, type Layout, layoutOf, MAX_PIECE_BYTES, piecesOf} from "../wgsl/layout.js";
+import {nameOf, type Variable} from "../wgsl/module.js";
+import {builtinName, operationCount} from "../wgsl/operations.js";
 import type {PlanBuilder} from "./plan-builder.js";
 import type {Access} from "./plan.js";
-import {commonAlignment, type Layout, layoutOf, MAX_PIECE_BYTES, piecesOf} from "./wgsl/layout.js";
-import {nameOf, type Variable} from "./wgsl/module.js";
-import {builtinName, operationCount} from "./wgsl/operations.js";
 
 /** A place in memory: `offset` bytes past the address in a lane's `slot`. */
 export interface Reference {

@@ -7,11 +7,11 @@ import type {
   SwitchElem,
   WhileElem
 } from "wesl/core";
+import {nameOf} from "../wgsl/module.js";
+import {scalarCount} from "../wgsl/operations.js";
 import type {PlanBuilder} from "./plan-builder.js";
 import {ExpressionPlanner, type Pointers} from "./plan-expressions.js";
 import type {Branch, Op} from "./plan.js";
-import {nameOf} from "./wgsl/module.js";
-import {scalarCount} from "./wgsl/operations.js";
 
 /** The blocks that each way out leaves. */
 interface Labels {

@@ -1,5 +1,5 @@
-import type {Piece} from "./wgsl/layout.js";
-import type {Variable} from "./wgsl/module.js";
+import type {Piece} from "../wgsl/layout.js";
+import type {Variable} from "../wgsl/module.js";
 
 /**
  * A kernel with its arithmetic left out. On the GPU each lane writes down only what cannot be

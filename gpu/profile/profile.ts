@@ -2,11 +2,11 @@ import {type Dispatch, type Job, run} from "../device/job.js";
 import type {Kernel} from "../device/kernel.js";
 import type {Scope} from "../device/scope.js";
 import {type CountedDispatch, countDispatch} from "./count.js";
+import {deviceDependencies} from "./dependencies.js";
 import {instrument, type Instrumented, moduleOf} from "./instrument.js";
 import {type StageProfile, summarize} from "./stage-profile.js";
 import {groups} from "./sums.js";
 import {Tracer} from "./trace.js";
-import {deviceDependencies} from "./wgsl/dependencies.js";
 import {workingCopy} from "./working-copy.js";
 
 export type {StageProfile};

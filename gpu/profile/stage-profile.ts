@@ -1,9 +1,9 @@
 import type {Shader} from "../device/shader.js";
+import type {Variable} from "../wgsl/module.js";
 import type {CountedDispatch, CountedSite} from "./count.js";
 import {type ModelledTotals, ratio, type Totals, totalsOf} from "./counters.js";
 import {type Finding, findWaste} from "./findings.js";
 import {groups, sum} from "./sums.js";
-import type {Variable} from "./wgsl/module.js";
 import type {SourceLine, Warp} from "./warps.js";
 
 /** The counters of a part of a kernel. */

@@ -22,8 +22,8 @@ import {
   typeOfExpr,
   typeToString
 } from "wesl/core";
-import type {Kernel} from "../../device/kernel.js";
-import {type Place, ShaderError} from "../../device/shader.js";
+import type {Kernel} from "../device/kernel.js";
+import {type Place, ShaderError} from "../device/shader.js";
 import {regroupOperators} from "./precedence.js";
 
 /** What it takes to read a kernel: no device is needed. */

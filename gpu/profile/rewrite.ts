@@ -1,5 +1,5 @@
 import {type DeclarationElem, declsOfKind, visitAst} from "wesl/core";
-import {builtinOf, type Module, nameOf} from "./module.js";
+import {builtinOf, type Module, nameOf} from "../wgsl/module.js";
 
 /** Every name that we add to a kernel starts so. */
 const PREFIX = "warpbook_";

@@ -1,6 +1,6 @@
 import {type AbstractElem, type FnElem, visitAst} from "wesl/core";
-import {builtinOf, type Module, type Variable} from "./module.js";
-import {builtinName} from "./operations.js";
+import {builtinOf, type Module, type Variable} from "../wgsl/module.js";
+import {builtinName} from "../wgsl/operations.js";
 
 /** The entry point and every function that it calls. */
 function reachableFunctions(module: Module): Set<FnElem> {

@@ -1,0 +1,41 @@
+import type {Job} from "../../gpu/device/job.js";
+import type {Kernel} from "../../gpu/device/kernel.js";
+import {
+  type Compiled,
+  type KernelOccupancy,
+  occupancyOf
+} from "../../gpu/profile/kernel-occupancy.js";
+import {architecture} from "../../gpu/profile/occupancy.js";
+import {address, request} from "../runtime/server.js";
+
+export interface KernelOccupancyOptions {
+  /** One of `architectures`, or "device" for this machine's GPU. "fiji" unless given. */
+  arch?: string;
+  /** The stage whose kernel is meant: the job's last, unless given. */
+  stage?: string;
+}
+
+/**
+ * A kernel's registers and scratch memory, and the warps that they leave room for. A vendor's
+ * compiler reports them where the server has one; otherwise they are modelled, as `source` says.
+ */
+export async function kernelOccupancy(
+  subject: Job | Kernel,
+  {arch = "fiji", stage}: KernelOccupancyOptions = {}
+): Promise<KernelOccupancy> {
+  const known = arch === "device" ? undefined : (architecture(arch), arch);
+  const kernel = "dispatches" in subject ? kernelOf(subject, stage) : subject;
+  const {code, entryPoint, overrides} = kernel;
+  const body = JSON.stringify({code, entryPoint, overrides});
+  const compiled: Compiled = await request(address("api/registers", {arch}), {method: "POST", body})
+    .then((response) => response.json())
+    .catch((error: Error) => ({arch: known, unavailable: error.message}));
+  return occupancyOf(kernel, compiled);
+}
+
+function kernelOf({dispatches}: Job, stage: string | undefined): Kernel {
+  const found = dispatches.findLast((dispatch) => (stage ?? dispatch.stage) === dispatch.stage);
+  if (found) return found.kernel;
+  const stages = [...new Set(dispatches.map((dispatch) => dispatch.stage))].join(", ");
+  throw new RangeError(`The job has no stage "${stage}", only: ${stages}`);
+}
