@@ -64,6 +64,7 @@ export async function openNotebookPage(): Promise<void> {
     main
   );
   await runner.start();
+  showBusy(main, engine);
   void requireWebGpu(main);
   void poll(autosave);
 }
@@ -106,6 +107,17 @@ function offerCommands(list: CellList, find: Find, outline: Outline): Perform {
   const all = [groups.Notebook, ...Object.values(groups).slice(0, -1)].flat();
   bindKeys(all);
   return (id) => void attempt(all.find((command) => command.id === id)!.run);
+}
+
+/** Tells screen readers, and scripts that drive the page, whether any cell has yet to finish. */
+function showBusy(main: Element, engine: Engine): void {
+  const wait = (): void => {
+    if (main.ariaBusy === "true") return;
+    main.ariaBusy = "true";
+    void engine.settled().then(() => (main.ariaBusy = "false"));
+  };
+  engine.statusChanged.listen((_, {state}) => state === "queued" && wait());
+  wait();
 }
 
 /** Keeps looking for changes to the notebook's file, and to the files that its cells read. */
