@@ -11,11 +11,22 @@ function withoutKitCompilers(): Plugin {
   };
 }
 
+/** Draco's decoder is handed its WebAssembly, so it never reads a file. */
+function dracoWithoutFiles(): Plugin {
+  return {
+    name: "draco-without-files",
+    transform: {
+      filter: {id: /draco_decoder_gltf_nodejs\.js$/},
+      handler: (code) => code.replace('require("node:fs")', "null")
+    }
+  };
+}
+
 export default defineConfig({
   base: "./",
   builder: {},
-  plugins: [withoutKitCompilers()],
-  worker: {format: "es"},
+  plugins: [withoutKitCompilers(), dracoWithoutFiles()],
+  worker: {format: "es", plugins: () => [dracoWithoutFiles()]},
   environments: {
     // The page.
     client: {
