@@ -22,7 +22,8 @@ fn radianceAlong(first: Path) -> vec3f {
   var waiting: array<Path, BRANCHES>;
   var waitingCount = 0u;
   while (matters(path.weight)) {
-    var next: Path;
+    // Spelled out, since Dawn zeroes a loop's bare `var` only in the first round.
+    var next = Path();
     path.hit = query(path.ray, false);
     if (path.hit.triangle == MISS) {
       radiance += path.weight * background();
