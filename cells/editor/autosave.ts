@@ -77,6 +77,10 @@ export class Autosave {
     });
   }
 
+  download(): void {
+    download(`${stemOf(currentNotebook())}.html`, this.#text);
+  }
+
   /** Runs a task that moves or removes the file, with no save under way. */
   exclusively<T>(task: () => Promise<T>): Promise<T> {
     const result = this.#queue.then(task);
@@ -131,7 +135,7 @@ export class Autosave {
     if (currentNotebook().startsWith(SHIPPED)) {
       const copy = await this.#continueInCopy("");
       return notify("copy", {
-        message: `Your changes are saved in a copy, ${copy}, in your folder.`
+        message: `Your changes are saved in a copy of your own, ${copy}.`
       });
     }
     try {
@@ -219,11 +223,10 @@ export class Autosave {
     const message = this.#dirty
       ? `Not saved: ${messageOf(error)}. ${kept}`
       : `Offline: ${messageOf(error)}.`;
-    const name = `${stemOf(currentNotebook())}.html`;
     notify("saving", {
       message,
       urgent: true,
-      actions: {Download: () => download(name, this.#text)}
+      actions: {Download: () => this.download()}
     });
     this.#note("failed");
   }

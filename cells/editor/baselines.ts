@@ -3,6 +3,7 @@ import {freeze} from "../report/freeze.js";
 import {type Baseline, baselineKey, currentRows} from "../vocabulary/baseline.js";
 import type {CellList} from "./cell-list.js";
 import type {CellView} from "./cell-view.js";
+import {formatDate} from "./values/format.js";
 
 /** Keeps a cell's result under the results that follow it, for comparison. */
 export class Baselines {
@@ -45,13 +46,9 @@ export class Baselines {
   #show(view: CellView): void {
     const baseline = this.#get(view);
     if (!baseline) return view.baseline.replaceChildren();
-    const when = new Date(baseline.pinnedAt).toLocaleString([], {
-      dateStyle: "medium",
-      timeStyle: "short"
-    });
     view.baseline.replaceChildren(
       html`<div class="note">
-        Baseline, pinned ${when}
+        Baseline, pinned ${formatDate(baseline.pinnedAt)}
         <button class="quiet" data-live onclick=${() => this.unpin(view)}>Unpin</button>
       </div>`,
       Object.assign(html`<div></div>`, {innerHTML: baseline.html ?? ""})

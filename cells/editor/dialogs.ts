@@ -18,7 +18,7 @@ function form(question: Node, verb: string): Node {
   return html`<form method="dialog">
     ${question}
     <div class="buttons">
-      <button value="yes">${verb}</button><button formnovalidate>Cancel</button>
+      <button class="primary" value="yes">${verb}</button><button formnovalidate>Cancel</button>
     </div>
   </form>`;
 }
@@ -41,4 +41,12 @@ export async function askForText(
   const answer = openDialog(verb, form(html`<label>${label}${input}</label>`, verb));
   input.select();
   return (await answer) === "yes" ? input.value.trim() : undefined;
+}
+
+export function askForFile(accept: string): Promise<File | undefined> {
+  const input = html`<input type="file" accept=${accept} />` as HTMLInputElement;
+  input.click();
+  return new Promise((resolve) => {
+    input.onchange = input.oncancel = () => resolve(input.files![0]);
+  });
 }

@@ -1,8 +1,14 @@
+import {readNotebook} from "../format/read.js";
 import {blankNotebook} from "../format/write.js";
-import {createNotebook, deleteNotebook, renameNotebook} from "../runtime/notebooks.js";
+import {
+  createNotebook,
+  deleteNotebook,
+  importNotebook,
+  renameNotebook
+} from "../runtime/notebooks.js";
 import {SHIPPED} from "../runtime/protocol.js";
 import {address} from "../runtime/server.js";
-import {askForText, askToConfirm} from "./dialogs.js";
+import {askForFile, askForText, askToConfirm} from "./dialogs.js";
 
 /** A notebook's path without the mark of a shipped one, or the extension. */
 export function stemOf(notebook: string): string {
@@ -26,6 +32,17 @@ export async function askAndCreate(): Promise<void> {
   location.assign(pageOf((await createNotebook(name, blankNotebook(title))).notebook));
 }
 
+/** Copies a notebook from anywhere on the user's machine, and opens the copy. */
+export async function askAndImport(): Promise<void> {
+  const file = await askForFile(".html");
+  if (!file) return;
+  const text = new TextDecoder("utf-8", {fatal: true, ignoreBOM: true}).decode(
+    await file.arrayBuffer()
+  );
+  readNotebook(text, file.name);
+  location.assign(pageOf((await importNotebook(`${stemOf(file.name)}.html`, text)).notebook));
+}
+
 /** Resolves to the new name, unless the user thought better of it. */
 export async function askAndRename(notebook: string): Promise<string | undefined> {
   const answer = await askForText("File name", "Rename", stemOf(notebook));
@@ -40,10 +57,7 @@ export async function duplicate(notebook: string, text: string): Promise<string>
 }
 
 export async function askAndDelete(notebook: string): Promise<boolean> {
-  const sure = await askToConfirm(
-    `Delete ${notebook} from the disk? This cannot be undone.`,
-    "Delete"
-  );
+  const sure = await askToConfirm(`Delete ${notebook} for good? This cannot be undone.`, "Delete");
   if (sure) await deleteNotebook(notebook);
   return sure;
 }

@@ -1,13 +1,16 @@
 import {html} from "./dom.js";
 import {messageOf} from "../runtime/fault.js";
 import {address, currentNotebook} from "../runtime/server.js";
+import {loadFonts} from "./fonts.js";
 import {openNotebookPage} from "./notebook-page.js";
 import "./styles/article.css";
 import "./styles/values.css";
 import "./styles/editor.css";
 import "./styles/cells.css";
+import "./styles/start.css";
 
 async function open(): Promise<void> {
+  loadFonts();
   if (new URLSearchParams(location.search).has("headless")) {
     window.runHeadless = async (request) =>
       (await import("../report/headless.js")).runHeadless(request);

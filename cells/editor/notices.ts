@@ -1,3 +1,4 @@
+import {messageOf} from "../runtime/fault.js";
 import {html} from "./dom.js";
 
 export interface Notice {
@@ -40,9 +41,6 @@ export async function attempt(action: () => unknown): Promise<void> {
   try {
     await action();
   } catch (error) {
-    notify("failure", {
-      message: error instanceof Error ? error.message : String(error),
-      urgent: true
-    });
+    notify("failure", {message: messageOf(error), urgent: true});
   }
 }

@@ -1,14 +1,19 @@
+import {listNotebooks} from "../runtime/notebooks.js";
+import {currentNotebook} from "../runtime/server.js";
 import {html} from "./dom.js";
 
 /** If this browser has no WebGPU, says what to do about it at the top of the page. */
 export async function requireWebGpu(main: Element): Promise<void> {
   if (await navigator.gpu?.requestAdapter()) return;
   const cause = navigator.gpu ? "offers WebGPU, but found no GPU that it may use" : "has no WebGPU";
+  const {shipped} = await listNotebooks();
+  const {report} = shipped.find(({notebook}) => notebook === currentNotebook()) ?? {};
   main.prepend(
     html`<aside class="no-webgpu prose" role="alert">
       <h2>warpbook needs WebGPU</h2>
       <p>This browser ${cause}. You can read and edit here, but no kernel will run.</p>
       <ul>
+        ${report && html`<li><a href=${report}>Read its report</a>, which needs no GPU.</li>`}
         <li>
           Open this address in a current Chrome or Edge, with graphics acceleration on in its
           settings.

@@ -1,9 +1,11 @@
-import {html} from "./dom.js";
+import {fileAddress} from "../runtime/files.js";
 import {fetchNotebook, listNotebooks} from "../runtime/notebooks.js";
-import {type Listed, SHIPPED} from "../runtime/protocol.js";
+import type {Listed} from "../runtime/protocol.js";
+import {html} from "./dom.js";
 import {
   askAndCreate,
   askAndDelete,
+  askAndImport,
   askAndRename,
   duplicate,
   pageOf,
@@ -11,56 +13,65 @@ import {
 } from "./file-actions.js";
 import {attempt, noticeBoard} from "./notices.js";
 import {requireWebGpu} from "./require-webgpu.js";
+import {formatDate} from "./values/format.js";
 
 /** Lists the user's notebooks and the shipped ones. */
 export async function openStartPage(): Promise<void> {
   const {folder, own, shipped} = await listNotebooks();
   const recent = own.toSorted((a, b) => b.modifiedMs - a.modifiedMs);
+  const ordered = shipped.toSorted((a, b) => (a.order ?? Infinity) - (b.order ?? Infinity));
+  const place = folder ? html`<code>${folder}</code>` : "this browser";
   const main = html`<main class="start">
     <h1>warpbook</h1>
     <p>Would this change make my kernel faster, and why? Edit a cell and see.</p>
     <header>
       <h2>Your notebooks</h2>
-      <button onclick=${() => attempt(askAndCreate)}>New notebook</button>
+      <button onclick=${() => attempt(askAndImport)}>Open a file</button>
+      <button class="primary" onclick=${() => attempt(askAndCreate)}>New notebook</button>
     </header>
-    <p class="note">${own.length > 0 ? "In" : "There are none yet in"} <code>${folder}</code></p>
-    <ul>
-      ${recent.map(entry)}
+    <p class="note">${own.length > 0 ? "Kept in" : "There are none yet in"} ${place}</p>
+    <ul class="own">
+      ${recent.map(row)}
     </ul>
-    <header><h2>Shipped notebooks</h2></header>
-    <p class="note">Once you edit one, it is saved in your folder as a copy.</p>
-    <ul>
-      ${shipped.map(entry)}
+    <header><h2>Experiments to start from</h2></header>
+    <p class="note">Once you edit one, it is saved as a copy of your own.</p>
+    <ul class="gallery">
+      ${ordered.map(card)}
     </ul>
   </main>`;
   document.body.replaceChildren(main, noticeBoard);
   void requireWebGpu(main);
 }
 
-function entry({notebook, title, modifiedMs}: Listed): Element {
-  const own = !notebook.startsWith(SHIPPED);
-  const button = (label: string, action: () => Promise<unknown>): Element =>
-    html`<button
-      class="quiet"
-      aria-label="${label} ${stemOf(notebook)}"
-      onclick=${() => attempt(async () => (await action()) && openStartPage())}
-    >
+function card({notebook, title, description, picture, report}: Listed): Element {
+  const image = picture && html`<img src=${fileAddress(picture, notebook)} alt="" />`;
+  return html`<li>
+    <a href=${pageOf(notebook)}>
+      <div class="picture">${image}</div>
+      <h3>${title}</h3>
+    </a>
+    <p>${description}</p>
+    ${report && html`<a class="note" href=${report}>Read it without running</a>`}
+  </li>`;
+}
+
+function row({notebook, title, modifiedMs}: Listed): Element {
+  const stem = stemOf(notebook);
+  const button = (label: string, action: () => Promise<unknown>): Element => {
+    const act = (): Promise<void> => attempt(async () => (await action()) && openStartPage());
+    return html`<button class="quiet" aria-label="${label} ${stem}" onclick=${act}>
       ${label}
     </button>`;
-  const modified = new Date(modifiedMs).toLocaleString([], {
-    dateStyle: "medium",
-    timeStyle: "short"
-  });
+  };
+  const paused = `${pageOf(notebook)}&paused`;
   return html`<li>
     <div>
       <a href=${pageOf(notebook)}>${title}</a>
-      <div class="note">${own ? `${notebook} · ${modified}` : stemOf(notebook)}</div>
+      <div class="note">${notebook} · ${formatDate(modifiedMs)}</div>
     </div>
-    <a class="quiet" href="${pageOf(notebook)}&paused" aria-label="Open ${stemOf(notebook)} paused"
-      >Open paused</a
-    >
-    ${own ? button("Rename", () => askAndRename(notebook)) : null}
+    <a class="quiet" href=${paused} aria-label="Open paused ${stem}">Open paused</a>
+    ${button("Rename", () => askAndRename(notebook))}
     ${button("Duplicate", async () => duplicate(notebook, (await fetchNotebook(notebook)).text))}
-    ${own ? button("Delete", () => askAndDelete(notebook)) : null}
+    ${button("Delete", () => askAndDelete(notebook))}
   </li>`;
 }

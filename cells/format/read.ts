@@ -1,6 +1,6 @@
 import {decodeBody, MEDIA_TYPES} from "./body.js";
 import type {Cell, CellType, Notebook, Written} from "./notebook.js";
-import {ATTRIBUTES, getAttribute} from "./tag.js";
+import {ATTRIBUTES, decodeEntities, getAttribute} from "./tag.js";
 
 const TOKEN = new RegExp(
   String.raw`<!--[^]*?(?:-->|$)|<title\b[^>]*>([^]*?)(?:</title\s*>|$)|` +
@@ -12,8 +12,6 @@ const TYPES = new Map<string, CellType>([
   ...Object.entries(MEDIA_TYPES).map(([type, media]) => [media, type as CellType] as const),
   ["text/javascript", "js"]
 ]);
-
-const ENTITIES: Record<string, string> = {amp: "&", lt: "<", gt: ">", quot: '"', nbsp: "\u00a0"};
 
 /** Reads a file in Notebook Kit's format, keeping every byte. A damaged one is an error. */
 export function readNotebook(file: string, fileName = "notebook"): Notebook {
@@ -31,7 +29,7 @@ export function readNotebook(file: string, fileName = "notebook"): Notebook {
   for (let token; (token = TOKEN.exec(file));) {
     const [openTag, titleText, tagName] = token;
     const tag = tagName?.toLowerCase();
-    title ??= titleText?.replace(/&(\w+);/g, (entity, name: string) => ENTITIES[name] ?? entity);
+    title ??= titleText && decodeEntities(titleText);
     if (tag === "notebook") inside = true;
     if (tag === "/script") throw damage(token.index, "</script> closes no cell");
     if (!tag || tag === "notebook") continue;
@@ -69,15 +67,17 @@ function findCloseTag(file: string, start: number): RegExpExecArray | null {
   return null;
 }
 
-/** A cell whose id is missing or taken gets the next free one, as in Notebook Kit. */
+/** A cell whose id is missing or taken gets a new one, so that adding it renumbers no other. */
 function identify(scripts: Omit<Written, "id" | "content">[]): Cell[] {
-  const taken = new Set<number>();
-  let highest = 0;
-  return scripts.map((script) => {
+  const ids = scripts.map(({openTag}) => {
+    const id = Number(getAttribute(openTag, "id"));
+    return Number.isInteger(id) && id > 0 && id < 2 ** 32 ? id : 0;
+  });
+  const taken = new Set([0]);
+  let highest = ids.reduce((a, b) => Math.max(a, b), 0);
+  return scripts.map((script, index) => {
     const attribute = (name: string): string | undefined => getAttribute(script.openTag, name);
-    let id = Math.floor(Number(attribute("id")));
-    if (!Number.isSafeInteger(id) || id <= 0 || taken.has(id)) id = highest + 1;
-    highest = Math.max(highest, id);
+    const id = taken.has(ids[index]) ? ++highest : ids[index];
     taken.add(id);
     const content = {
       name: attribute("output") ?? "",

@@ -21,3 +21,10 @@ export function setAttribute(tag: string, name: string, value: string | undefine
   const attribute = value === undefined ? "" : ` ${name}="${value}"`;
   return tag.slice(0, start) + attribute + tag.slice(start + (match?.[0].length ?? 0));
 }
+
+const ENTITIES = new Map(Object.entries({amp: "&", lt: "<", gt: ">", quot: '"', nbsp: "\u00a0"}));
+
+/** Undoes the escapes that a browser writes. */
+export function decodeEntities(text: string): string {
+  return text.replace(/&(\w+);/g, (entity, name: string) => ENTITIES.get(name) ?? entity);
+}

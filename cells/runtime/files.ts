@@ -1,8 +1,8 @@
 import {address, currentNotebook, request} from "./server.js";
 
 /** The address of a file, by its path from the notebook or as a `--param` named it. */
-export function fileAddress(path: string): string {
-  return address("api/file", {notebook: currentNotebook(), path});
+export function fileAddress(path: string, notebook = currentNotebook()): string {
+  return address("api/file", {notebook, path});
 }
 
 /** Fetches a file, by its path from the notebook or as a `--param` named it. */

@@ -32,6 +32,11 @@ export function createNotebook(
   return call("POST", "notebooks", {notebook, original}, text);
 }
 
+/** Adds someone else's notebook, which is not trusted until the user says so. */
+export function importNotebook(notebook: string, text: string): Promise<{notebook: string}> {
+  return call("POST", "notebooks", {notebook, untrusted: "1"}, text);
+}
+
 export function renameNotebook(notebook: string, name: string): Promise<void> {
   return call("POST", "rename", {notebook, name});
 }

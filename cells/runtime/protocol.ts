@@ -1,15 +1,19 @@
 // What the page and the server say to each other.
 
+import type {Summary} from "../format/summary.js";
+
 /** A notebook goes by its path in the served folder, or by this and a shipped one's file name. */
 export const SHIPPED = "shipped:";
 
-export interface Listed {
+export interface Listed extends Summary {
   notebook: string;
-  title: string;
   modifiedMs: number;
+  /** The address of its report, where one has been made. */
+  report?: string;
 }
 
 export interface Listing {
+  /** Empty where notebooks are kept in the browser. */
   folder: string;
   own: Listed[];
   shipped: Listed[];

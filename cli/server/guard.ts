@@ -31,7 +31,7 @@ export class Guard {
     }
     const pass = new RegExp(`(?:^|; )${name}=(\\w+)`).exec(cookie)?.[1];
     if (url.pathname.startsWith("/assets/") && matches(pass, this.#pass)) return;
-    throw new Refusal(403, "The token is missing or old. Open the address that warpbook printed.");
+    throw new Refusal(401, "the token is missing or old: open the address that warpbook printed");
   }
 }
 

@@ -19,7 +19,12 @@ export function routes(shelf: Shelf, named: string[]): Record<string, (call: Cal
   const near = (notebook: string): Neighbours => new Neighbours(shelf, notebook, named);
   return {
     "GET /api/notebooks": () => shelf.list(),
-    "POST /api/notebooks": ({get, body}) => shelf.create(get("notebook"), body, get("original")),
+    "POST /api/notebooks": ({get, body}) =>
+      shelf.create(
+        get("notebook"),
+        body,
+        get("untrusted") ? {} : shelf.inheritance(get("original"))
+      ),
     "GET /api/notebook": ({get}) => shelf.read(get("notebook")),
     "PUT /api/notebook": ({get, body}) => shelf.save(get("notebook"), body, get("version")),
     "DELETE /api/notebook": ({get}) => shelf.delete(get("notebook")),

@@ -3,14 +3,16 @@ import {createHash} from "node:crypto";
 import * as fs from "node:fs";
 import {basename, dirname, join, relative, sep} from "node:path";
 import {readNotebook} from "../../cells/format/read.js";
+import {summarize} from "../../cells/format/summary.js";
 import {type Listed, type Listing, SHIPPED, type Stored} from "../../cells/runtime/protocol.js";
 import {packageRoot} from "../package-root.js";
 import {writeAtomically} from "./atomic.js";
 import {confine, isInside, isTaken} from "./confine.js";
-import type {Memories} from "./memories.js";
+import type {Memories, Remembered} from "./memories.js";
 import {Refusal} from "./refusal.js";
 
 export const shippedFolder = join(packageRoot, "notebooks");
+const builtFolder = join(packageRoot, "dist");
 
 export const MAX_NOTEBOOK_BYTES = 32 * 2 ** 20;
 
@@ -74,18 +76,22 @@ export class Shelf {
     return versionOf(text);
   }
 
-  /** Adds a notebook under the first free name like this. A copy is trusted if its original is. */
-  create(wanted: string, text: string, original?: string): {notebook: string; version: string} {
+  /** Adds a notebook under the first free name like this. */
+  create(wanted: string, text: string, memory: Remembered): {notebook: string; version: string} {
     let notebook = wanted;
     for (let n = 2; isTaken(this.#own(notebook)); n++) {
       notebook = wanted.replace(/(?=\.html$)/i, `-${n}`);
     }
     const path = this.#own(notebook);
-    const memory = original ? this.#memory(this.locate(original)) : {trusted: true};
     writeAtomically(path, requireNotebook(text));
     this.memories.forget(path);
     this.memories.update(path, memory);
     return {notebook, version: versionOf(text)};
+  }
+
+  /** A copy starts with its original's trust and inputs. A notebook with none is the user's own. */
+  inheritance(original: string): Remembered {
+    return original ? this.#memory(this.locate(original)) : {trusted: true};
   }
 
   rename(notebook: string, name: string): void {
@@ -131,6 +137,7 @@ function findNotebooks(root: string, folder: string, depth: number): Listed[] {
   return orNothing(() => fs.readdirSync(folder, {withFileTypes: true})).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (/^\.|^node_modules$/.test(entry.name)) return [];
+    if (path === shippedFolder || path === builtFolder) return [];
     if (entry.isDirectory()) return depth > 1 ? findNotebooks(root, path, depth - 1) : [];
     if (!entry.isFile() || !/\.html$/i.test(entry.name)) return [];
     return orNothing(() => describe(root, path));
@@ -142,8 +149,8 @@ function describe(root: string, path: string): Listed[] {
   const text = size <= MAX_NOTEBOOK_BYTES ? fs.readFileSync(path, "utf8") : "";
   if (!/<notebook[\s>]/i.test(text)) return [];
   // A damaged notebook is listed too, so that opening it can say what is wrong.
-  const [title = basename(path)] = orNothing(() => [readNotebook(text).title]);
-  return [{notebook: relative(root, path).replaceAll(sep, "/"), title, modifiedMs: mtimeMs}];
+  const [summary = {title: basename(path)}] = orNothing(() => [summarize(text)]);
+  return [{notebook: relative(root, path).replaceAll(sep, "/"), ...summary, modifiedMs: mtimeMs}];
 }
 
 function orNothing<T>(read: () => T[]): T[] {

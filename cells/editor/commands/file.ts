@@ -57,6 +57,7 @@ export function fileCommands({bench: {store, engine, autosave}, views}: CellList
     {id: "rename", title: "Rename the notebook", run: onFile(rename)},
     {id: "duplicate", title: "Duplicate the notebook", run: onFile(copy)},
     {id: "delete-notebook", title: "Delete the notebook", run: onFile(remove)},
+    {id: "download", title: "Download the notebook", run: () => autosave.download()},
     {id: "export", title: "Export a report of what is shown", run: exportReport}
   ];
 }

@@ -42,3 +42,7 @@ export function formatDuration(ms: number): string {
 export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+export function formatDate(date: number | string): string {
+  return new Date(date).toLocaleString([], {dateStyle: "medium", timeStyle: "short"});
+}
