@@ -14,13 +14,11 @@ import {bufferBinding} from "./working-copy.js";
 /** The page gets a chance to draw this often. */
 const SLICE_MS = 40;
 
-/** One site of one dispatch, as the sample saw it. */
+/** One site of one dispatch, scaled up from the sample. */
 export interface CountedSite {
   site: Site;
   place: SitePlace;
   tally: SiteTally;
-  /** From the sample to the whole dispatch. */
-  scale: number;
 }
 
 export interface CountedDispatch {
@@ -45,7 +43,7 @@ export interface CountOptions {
 export async function countDispatch(
   dispatch: Dispatch,
   {module, plan}: Instrumented,
-  {words, sample, workgroups, events}: Trace,
+  {words, sample, workgroups}: Trace,
   {lanes, firstWarp, keepWarps, signal}: CountOptions
 ): Promise<CountedDispatch> {
   const {placement, offsets, boundBytes, totalBytes} = placeBuffers(dispatch);
@@ -56,15 +54,14 @@ export async function countDispatch(
   const warpsEach = Math.ceil(workgroupSize / lanes);
   const keepEvery = Math.ceil((sample.length * warpsEach) / keepWarps) | 1;
   const warps: Warp[] = [];
-  let [sampledWarps, sampledEvents, pauseAt] = [0, 0, performance.now() + SLICE_MS];
-  for (const {workgroup, chunk} of sample) {
-    tally.l1.clear();
+  let [sampledWarps, pauseAt] = [0, performance.now() + SLICE_MS];
+  for (const {workgroup, chunk, weight} of sample) {
+    tally.beginWorkgroup(weight);
     for (let first = 0; first < workgroupSize; first += lanes) {
       const trace = {words, chunk: chunk + first, lanes: Math.min(lanes, workgroupSize - first)};
       const {reached} = tally;
       tally.instructions = tally.laneInstructions = 0;
       replay.run(trace, tally);
-      sampledEvents += replay.events;
       // A warp that is the first to reach a line is kept too, so that every line has a picture.
       if (sampledWarps++ % keepEvery === 0 || tally.reached > reached) {
         const number = firstWarp + workgroup * warpsEach + first / lanes;
@@ -79,20 +76,17 @@ export async function countDispatch(
       }
     }
   }
-  // Every lane counts its events, so the sample's share of the work is known, not estimated.
-  const scale = ratio(events, sampledEvents);
-  const entry = tally.sites[0].modelled;
-  entry.lsuInstructions += sampledWarps;
-  entry.lsuWavefronts += sampledWarps;
-  if (totalBytes <= L2_BYTES) capDramReads(tally.sites, totalBytes / SECTOR_BYTES / scale);
+  tally.finish();
+  if (totalBytes <= L2_BYTES) capDramReads(tally.sites, totalBytes / SECTOR_BYTES);
+  const standsFor = sample.reduce((sum, {weight}) => sum + weight, 0);
   return {
     sites: plan.sites
       .filter(({id}) => tally.sites[id].executions > 0)
-      .map((site) => ({site, place: context.placeOf(site), tally: tally.sites[site.id], scale})),
+      .map((site) => ({site, place: context.placeOf(site), tally: tally.sites[site.id]})),
     warps,
     sampledWarps,
     totalWarps: workgroups * warpsEach,
-    sampledWork: ratio(workgroups, sample.length * scale)
+    sampledWork: ratio(workgroups, standsFor)
   };
 }
 

@@ -73,10 +73,10 @@ export function ratio(part: number, whole: number): number {
   return whole === 0 ? 0 : part / whole;
 }
 
-/** Adds `scale` times each of the source's numbers to the target's. */
-export function addScaled<T extends object>(target: T, source: T, scale = 1): T {
+/** Adds each of the source's numbers to the target's. */
+export function add<T extends object>(target: T, source: T): T {
   const [sums, terms] = [target, source] as Record<string, number>[];
-  for (const key in sums) sums[key] += terms[key] * scale;
+  for (const key in sums) sums[key] += terms[key];
   return target;
 }
 

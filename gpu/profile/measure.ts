@@ -4,23 +4,23 @@ import {type StageTime, time} from "../device/timing.js";
 import type {Totals} from "./counters.js";
 import {profile, type ProfileOptions, type StageProfile} from "./profile.js";
 
-/** A stage's measured time beside its counted totals. */
-export interface Measurement extends StageTime, Totals {
+/** A stage's measured time, beside its counted totals if it was profiled. */
+export interface Measurement extends StageTime, Partial<Totals> {
   /** For pictures and lines. It is left out of JSON. */
-  profile: StageProfile;
+  profile?: StageProfile;
 }
 
-/** Times a job and profiles it, and gives a row for each stage (or each of `stages`). */
+/** Times a job and profiles it, and gives a row for each stage. Those not in `stages` have times alone. */
 export async function measure(
   scope: Scope,
   job: Job,
   options?: ProfileOptions
 ): Promise<Measurement[]> {
   const profiles = await profile(scope, job, options);
-  const times = await time(scope, job);
-  return profiles.map((details) => ({
-    ...times.find(({stage}) => stage === details.stage)!,
-    ...details.totals,
-    profile: Object.defineProperty(details, "toJSON", {value: () => undefined})
-  }));
+  return (await time(scope, job)).map((times) => {
+    const details = profiles.find(({stage}) => stage === times.stage);
+    if (!details) return times;
+    Object.defineProperty(details, "toJSON", {value: () => undefined});
+    return {...times, ...details.totals, profile: details};
+  });
 }

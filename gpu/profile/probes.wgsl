@@ -11,8 +11,11 @@ struct warpbook_Trace {
   workgroupsY: u32,
   // One workgroup is sampled from each run of this many.
   stratum: u32,
-  // What all lanes would have written, sampled or not, spread out so that no sum overflows.
-  events: array<atomic<u32>, 249>,
+  lanes: u32,
+  // This many workgroups share their places in `work`.
+  @size(32) fold: u32,
+  // For every warp, sampled or not: the events of all its lanes, and of its busiest lane.
+  work: array<array<atomic<u32>, 2>, 0x40000>,
   // The sampled workgroup of each stratum, then the chunks.
   words: array<u32>,
 }
@@ -26,7 +29,7 @@ alias warpbook_u32 = u32;
 
 // Where the next word goes; 0 in a lane that is not sampled.
 var<private> warpbook_at: u32;
-var<private> warpbook_lane: u32;
+var<private> warpbook_warp: u32;
 var<private> warpbook_events: u32;
 // A hash of the probes passed, in order, which the replay must arrive at too.
 var<private> warpbook_path: u32;
@@ -34,7 +37,8 @@ var<private> warpbook_path: u32;
 fn warpbook_begin(x: u32, y: u32, z: u32, local: u32) {
   let group = x + warpbook_trace.workgroupsX * (y + warpbook_trace.workgroupsY * z);
   let stratum = group / warpbook_trace.stratum;
-  warpbook_lane = group * warpbook_trace.workgroupSize + local;
+  let warpsEach = (warpbook_trace.workgroupSize + warpbook_trace.lanes - 1u) / warpbook_trace.lanes;
+  warpbook_warp = group / warpbook_trace.fold * warpsEach + local / warpbook_trace.lanes;
   if (warpbook_trace.words[stratum] == group) {
     let chunk = warpbook_trace.firstChunk + stratum * warpbook_trace.workgroupSize + local;
     warpbook_at = chunk * warpbook_chunk;
@@ -71,5 +75,6 @@ fn warpbook_end() {
   if (warpbook_at != 0u) {
     warpbook_trace.words[warpbook_at] = warpbook_path;
   }
-  atomicAdd(&warpbook_trace.events[warpbook_lane % 249u], warpbook_events + 1u);
+  atomicAdd(&warpbook_trace.work[warpbook_warp][0], warpbook_events + 1u);
+  atomicMax(&warpbook_trace.work[warpbook_warp][1], warpbook_events + 1u);
 }

@@ -14,7 +14,7 @@ export type {StageProfile};
 export interface ProfileOptions {
   /** Lanes in a warp: 32 unless given, or 64. */
   lanes?: number;
-  /** About how many warps of each dispatch to trace: 512 unless given, all with Infinity. */
+  /** About how many warps of each stage to trace: 2,048 unless given, all with Infinity. */
   sampleWarps?: number;
   /** The same seed picks the same warps. */
   seed?: number;
@@ -25,12 +25,14 @@ export interface ProfileOptions {
 }
 
 const KEPT_WARPS = 48;
+/** The dispatches of a stage share its sample, but none gets less than this. */
+const LEAST_WARPS = 64;
 
 /** Counts what the warps of each stage do, line by line. The job's buffers stay untouched. */
 export async function profile(
   parent: Scope,
   job: Job,
-  {lanes = 32, sampleWarps = 512, seed = 1, stages, keepResults = false}: ProfileOptions = {}
+  {lanes = 32, sampleWarps = 2048, seed = 1, stages, keepResults = false}: ProfileOptions = {}
 ): Promise<StageProfile[]> {
   if (lanes !== 32 && lanes !== 64) throw new RangeError(`A warp has 32 or 64 lanes, not ${lanes}`);
   if (!(sampleWarps >= 1))
@@ -44,7 +46,7 @@ export async function profile(
   return parent.within(async (scope) => {
     const probed = await instrumentAll(scope, byStage.flat());
     const copy = await workingCopy(scope, job);
-    const tracer = new Tracer(scope, {lanes, sampleWarps, seed});
+    const tracer = new Tracer(scope);
     const counted = new Map(all.map((stage) => [stage, [] as CountedDispatch[]]));
     const end = keepResults ? undefined : copy.dispatches.findLastIndex(wanted) + 1;
     await copy.rewind();
@@ -54,13 +56,15 @@ export async function profile(
         continue;
       }
       const instrumented = probed.get(dispatch.kernel)!;
-      const trace = await tracer.trace(dispatch, instrumented, async () => {
+      const siblings = byStage.find(([{stage}]) => stage === dispatch.stage)!.length;
+      const share = Math.max(sampleWarps / siblings, Math.min(sampleWarps, LEAST_WARPS));
+      const sampling = {lanes, sampleWarps: share, seed: seed + 7919 * index};
+      const trace = await tracer.trace(dispatch, instrumented, sampling, async () => {
         copy.dispatches.slice(0, index + 1).forEach(({kernel}) => checkRepeatable(kernel));
         await copy.rewind();
         await run(scope, {dispatches: copy.dispatches.slice(0, index)});
       });
       const before = counted.get(dispatch.stage)!;
-      const siblings = byStage.find(([{stage}]) => stage === dispatch.stage)!.length;
       before.push(
         await countDispatch(dispatch, instrumented, trace, {
           lanes,

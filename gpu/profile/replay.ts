@@ -1,4 +1,4 @@
-import type {Access, Block, Branch, Index, Op, Plan, Step} from "./plan.js";
+import type {Access, Branch, Index, Op, Plan, Step} from "./plan.js";
 import {CHUNK_WORDS} from "./trace.js";
 
 /** The lanes that are active, in no order. */
@@ -32,6 +32,7 @@ const LAST_WORD = CHUNK_WORDS - 1;
 export class Replay {
   /** How many words the last warp read. */
   events = 0;
+  readonly #body: Node[];
   readonly #slots: Uint32Array[];
   readonly #zeros = new Uint32Array(MAX_LANES);
   /** By label, the lanes that have left a block early. */
@@ -47,10 +48,11 @@ export class Replay {
   #observer = NOBODY;
 
   constructor(
-    readonly plan: Plan,
+    plan: Plan,
     /** The bytes bound to each storage variable. */
     readonly boundBytes: Record<string, number>
   ) {
+    this.#body = wrap(plan.body);
     this.#slots = Array.from({length: plan.slots}, () => new Uint32Array(MAX_LANES));
     this.#waiting = Array.from({length: plan.labels}, () => []);
   }
@@ -61,53 +63,53 @@ export class Replay {
     for (const lane of lanes) this.#cursors[lane] = (chunk + lane) * CHUNK_WORDS;
     this.#paths.fill(0);
     this.#clock = 0;
-    this.#run(this.plan.body, lanes);
+    this.#run(this.#body, lanes);
     // Kept warps hold on to this replay, which must not hold on to the whole trace.
     [this.#words, this.#observer] = [this.#zeros, NOBODY];
     if (lanes.some((lane) => words[this.#cursors[lane]] !== this.#paths[lane])) throw mismatch();
   }
 
   /** Returns the lanes that reach the end. */
-  #run(ops: Op[], lanes: Lanes): Lanes {
-    for (let i = 0; i < ops.length && lanes.length > 0; i++) {
-      const op = ops[i];
-      switch (op.kind) {
+  #run(nodes: Node[], lanes: Lanes): Lanes {
+    for (let i = 0; i < nodes.length && lanes.length > 0; i++) {
+      const node = nodes[i];
+      switch (node.kind) {
         case "step":
-          this.#clock += op.instructions;
-          this.#observer.step(op, lanes);
+          this.#clock += node.op.instructions;
+          this.#observer.step(node.op, lanes);
           break;
         case "access":
-          this.#observer.access(op, lanes, this.#slot(op.slot));
+          this.#observer.access(node.op, lanes, this.#slot(node.op.slot));
           break;
         case "index":
-          this.#index(op, lanes);
+          this.#index(node.op, lanes);
           break;
         case "branch":
-          lanes = this.#branch(op, lanes);
+          lanes = this.#branch(node.op, node.bodies, lanes);
           break;
         case "block":
-          lanes = this.#block(op, lanes);
+          lanes = this.#block(node.op.label, node.bodies[0], lanes);
           break;
         case "repeat":
-          while (lanes.length > 0) lanes = this.#run(op.body, lanes);
+          while (lanes.length > 0) lanes = this.#run(node.bodies[0], lanes);
           break;
         case "exit":
-          this.#waiting[op.label].push({lanes, since: this.#clock, cause: this.#cause});
+          this.#waiting[node.op.label].push({lanes, since: this.#clock, cause: this.#cause});
           return NONE;
       }
     }
     return lanes;
   }
 
-  #block({body, label}: Block, lanes: Lanes): Lanes {
+  #block(label: number, body: Node[], lanes: Lanes): Lanes {
     const cause = this.#cause;
     let after = this.#run(body, lanes);
     for (let left; (left = this.#waiting[label].pop());) {
       if (left.cause)
         this.#observer.idle?.(left.cause, left.lanes.length * (this.#clock - left.since));
-      after = join(after, left.lanes);
+      after = join(after, left.lanes, lanes);
     }
-    if (after.length === lanes.length) this.#cause = cause;
+    if (after === lanes) this.#cause = cause;
     return after;
   }
 
@@ -125,30 +127,30 @@ export class Replay {
     }
   }
 
-  #branch(op: Branch, lanes: Lanes): Lanes {
+  #branch(op: Branch, arms: Node[][], lanes: Lanes): Lanes {
     const choices = this.#next(op.probe, lanes);
     const first = choices[lanes[0]];
     let divergent = false;
     for (let i = 0; i < lanes.length; i++) {
-      if (choices[lanes[i]] >= op.arms.length) throw mismatch();
+      if (choices[lanes[i]] >= arms.length) throw mismatch();
       if (choices[lanes[i]] !== first) divergent = true;
     }
     this.#observer.branch?.(op, lanes, divergent);
-    if (!divergent) return this.#run(op.arms[first], lanes);
-    const parts = op.arms.map((): number[] => []);
+    if (!divergent) return this.#run(arms[first], lanes);
+    const parts = arms.map((): number[] => []);
     for (let i = 0; i < lanes.length; i++) parts[choices[lanes[i]]].push(lanes[i]);
     const cause = this.#cause;
     let after = NONE;
     let toCome = lanes.length;
     for (let i = 0; i < parts.length; i++) {
       // The arm for true is written, and so runs, before the one for false.
-      const arm = op.arms.length === 2 ? 1 - i : i;
+      const arm = arms.length === 2 ? 1 - i : i;
       const since = this.#clock;
       toCome -= parts[arm].length;
       this.#cause = op;
-      const through = this.#run(op.arms[arm], parts[arm]);
+      const through = this.#run(arms[arm], parts[arm]);
       this.#observer.idle?.(op, (toCome + after.length) * (this.#clock - since));
-      after = join(after, through);
+      after = join(after, through, lanes);
     }
     this.#cause = after.length === lanes.length ? cause : op;
     return after;
@@ -192,8 +194,26 @@ export class Replay {
   }
 }
 
-function join(a: Lanes, b: Lanes): Lanes {
-  return a.length === 0 ? b : b.length === 0 ? a : a.concat(b);
+/** Parts of `all`, put together. */
+function join(a: Lanes, b: Lanes, all: Lanes): Lanes {
+  if (a.length + b.length === all.length) return all;
+  if (a.length === 0 || b.length === 0) return a.length === 0 ? b : a;
+  const both = a.slice();
+  for (let i = 0; i < b.length; i++) both.push(b[i]);
+  return both;
+}
+
+/** An op in a wrapper of one shape, which the engine tells apart far faster than the ops' many. */
+type Node<O = Op> = O extends Op ? {kind: O["kind"]; op: O; bodies: Node[][]} : never;
+
+function wrap(ops: Op[], done = new Map<Op, Node[]>()): Node[] {
+  return ops.flatMap((op) => {
+    // A function's ops are shared by all its calls.
+    if (done.has(op)) return done.get(op)!;
+    const inner = "arms" in op ? op.arms : "body" in op ? [op.body] : [];
+    const node = {kind: op.kind, op, bodies: inner.map((body) => wrap(body, done))} as Node;
+    return done.set(op, [node]).get(op)!;
+  });
 }
 
 function mismatch(): Error {

@@ -117,10 +117,10 @@ function busiest(sites: CountedSite[]): {executions: number; activeLanes: number
     site.kind === "branch" ? undefined : `${site.kind === "access" && site.mode} ${place.column}`;
   let [most, lanes] = [0, 0];
   for (const same of groups(sites, identity)) {
-    const executions = same.reduce((n, {tally, scale}) => n + tally.executions * scale, 0);
+    const executions = same.reduce((n, {tally}) => n + tally.executions, 0);
     if (executions <= most) continue;
     most = executions;
-    lanes = same.reduce((n, {tally, scale}) => n + tally.laneExecutions * scale, 0);
+    lanes = same.reduce((n, {tally}) => n + tally.laneExecutions, 0);
   }
   return {executions: Math.round(most), activeLanes: ratio(lanes, most)};
 }

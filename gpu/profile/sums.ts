@@ -1,5 +1,5 @@
 import type {CountedSite} from "./count.js";
-import {addScaled, Counters, Modelled, type ModelledTotals, ratio, rounded} from "./counters.js";
+import {add, Counters, Modelled, type ModelledTotals, ratio, rounded} from "./counters.js";
 
 /** Splits items by a key, in the order in which keys first occur. Those without one are left out. */
 export function groups<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
@@ -11,12 +11,12 @@ export function groups<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
   return [...byKey.values()];
 }
 
-/** Adds up sites, each scaled from its sample to its dispatch. */
+/** Adds up sites. */
 export function sum(sites: CountedSite[]): {counters: Counters; modelled: ModelledTotals} {
   const [counters, modelled] = [new Counters(), new Modelled()];
-  for (const {tally, scale} of sites) {
-    addScaled(counters, tally.counters, scale);
-    addScaled(modelled, tally.modelled, scale);
+  for (const {tally} of sites) {
+    add(counters, tally.counters);
+    add(modelled, tally.modelled);
   }
   const {l1HitSectors, l2ReadSectors, dramReadSectors} = modelled;
   const l1HitRate = ratio(l1HitSectors, counters.loadSectors);

@@ -14,9 +14,10 @@ export class SiteTally {
   /** How often neighbouring lanes were found so many bytes apart, from one pair in each request. */
   readonly gaps = new Map<number, number>();
   pairs = 0;
+  #turn = 0;
 
   samplePair(lanes: Lanes, addresses: Uint32Array): void {
-    const at = (this.executions * 7) % (lanes.length - 1);
+    const at = (this.#turn++ * 7) % (lanes.length - 1);
     const [a, b] = [lanes[at], lanes[at + 1]];
     const gap = Math.abs((addresses[b] - addresses[a]) / (b - a));
     if (gap === 0) return;
@@ -36,51 +37,68 @@ export class Tally implements Observer {
   reached = 0;
   instructions = 0;
   laneInstructions = 0;
-  readonly l1 = Cache.l1();
+  readonly #l1 = Cache.l1();
   readonly #l2 = Cache.l2();
   /** The distinct addresses of the request at hand, in order. */
   readonly #distinct = new Uint32Array(64);
   readonly #banks = new Uint16Array(BANKS);
 
+  #weight = 1;
+
   constructor(
-    plan: Plan,
+    readonly plan: Plan,
     readonly placement: Placement
   ) {
     this.sites = plan.sites.map(() => new SiteTally());
   }
 
-  step(step: Step, lanes: Lanes): void {
-    const {counters, modelled} = this.#visit(step.id, lanes);
-    counters.instructions += step.instructions;
-    counters.laneInstructions += step.instructions * lanes.length;
-    counters.textureRequests += step.textureRequests;
-    counters.barriers += step.barriers;
-    modelled.lsuInstructions += step.barriers;
-    modelled.lsuWavefronts += step.barriers;
-    this.instructions += step.instructions;
-    this.laneInstructions += step.instructions * lanes.length;
+  /** What follows counts for as many workgroups as this one stands for. */
+  beginWorkgroup(weight: number): void {
+    this.#weight = weight;
+    this.#l1.clear();
+  }
+
+  /** Works out what follows from how often each statement ran. */
+  finish(): void {
+    for (const step of this.plan.sites) {
+      if (step.kind !== "step") continue;
+      const {counters, modelled, executions, laneExecutions} = this.sites[step.id];
+      counters.instructions = step.instructions * executions;
+      counters.laneInstructions = step.instructions * laneExecutions;
+      counters.textureRequests = step.textureRequests * executions;
+      counters.barriers = step.barriers * executions;
+      const start = step.id === 0 ? executions : 0;
+      modelled.lsuInstructions = modelled.lsuWavefronts = counters.barriers + start;
+    }
+  }
+
+  step({id, instructions}: Step, lanes: Lanes): void {
+    this.#visit(id, lanes);
+    this.instructions += instructions;
+    this.laneInstructions += instructions * lanes.length;
   }
 
   branch(branch: Branch, lanes: Lanes, divergent: boolean): void {
     const {counters} = this.#visit(branch.id, lanes);
-    counters.branches++;
-    if (divergent) counters.divergentBranches++;
+    counters.branches += this.#weight;
+    if (divergent) counters.divergentBranches += this.#weight;
   }
 
   idle(branch: Branch, laneInstructions: number): void {
-    this.sites[branch.id].counters.idleLaneInstructions += laneInstructions;
+    this.sites[branch.id].counters.idleLaneInstructions += this.#weight * laneInstructions;
   }
 
   outOfBounds(step: Step): void {
-    this.sites[step.id].counters.outOfBounds++;
+    this.sites[step.id].counters.outOfBounds += this.#weight;
   }
 
   access(access: Access, lanes: Lanes, addresses: Uint32Array): void {
     const site = this.#visit(access.id, lanes);
     const {counters} = site;
+    const weight = this.#weight;
     const count = this.#sortDistinct(lanes, addresses);
     const requests = access.pieces.length;
-    if (access.mode === "atomic") counters.atomicConflicts += lanes.length - count;
+    if (access.mode === "atomic") counters.atomicConflicts += weight * (lanes.length - count);
     if (count > 1) site.samplePair(lanes, addresses);
     switch (access.variable.space) {
       case "storage":
@@ -88,12 +106,12 @@ export class Tally implements Observer {
       case "workgroup":
         return this.#workgroup(access, site, count);
       case "uniform":
-        counters.constantRequests += requests;
-        counters.constantReplays += requests * (count - 1);
+        counters.constantRequests += weight * requests;
+        counters.constantReplays += weight * (requests * (count - 1));
         return;
       default:
-        counters.privateRequests += requests;
-        if (count > 1) counters.divergentPrivateRequests += requests;
+        counters.privateRequests += weight * requests;
+        if (count > 1) counters.divergentPrivateRequests += weight * requests;
     }
   }
 
@@ -105,6 +123,7 @@ export class Tally implements Observer {
     addresses: Uint32Array
   ): void {
     const {counters, modelled} = site;
+    const weight = this.#weight;
     const {mode, pieces} = access;
     const distinct = this.#distinct;
     const base = this.placement[access.variable.name];
@@ -115,54 +134,56 @@ export class Tally implements Observer {
       let previous = -4;
       for (let i = 0; i < count; i++) {
         // Pieces are aligned, so none straddles two sectors.
-        const sector = Math.floor((base + offset + distinct[i]) / SECTOR_BYTES);
+        const sector = ((base + offset + distinct[i]) / SECTOR_BYTES) | 0;
         if (sector === previous) continue;
-        if (sector >> 2 !== previous >> 2) counters.cacheLines++;
+        if (sector >> 2 !== previous >> 2) counters.cacheLines += weight;
         previous = sector;
         sectors++;
         this.#move(mode, sector, modelled);
       }
       const bytes = count * width;
-      counters.requests++;
-      counters.sectors += sectors;
-      counters.idealSectors += Math.ceil(bytes / SECTOR_BYTES);
-      counters.idealCacheLines += Math.ceil(bytes / LINE_BYTES);
-      counters.bytesUsed += bytes;
-      counters.bytesFetched += sectors * SECTOR_BYTES;
+      counters.requests += weight;
+      counters.sectors += weight * sectors;
+      counters.idealSectors += weight * Math.ceil(bytes / SECTOR_BYTES);
+      counters.idealCacheLines += weight * Math.ceil(bytes / LINE_BYTES);
+      counters.bytesUsed += weight * bytes;
+      counters.bytesFetched += weight * (sectors * SECTOR_BYTES);
       if (mode === "load") {
-        counters.loadRequests++;
-        counters.loadSectors += sectors;
-        if (count === 1 && lanes.length > 1) counters.uniformLoads++;
+        counters.loadRequests += weight;
+        counters.loadSectors += weight * sectors;
+        if (count === 1 && lanes.length > 1) counters.uniformLoads += weight;
       } else if (mode === "store") {
-        counters.storeRequests++;
-        counters.storeSectors += sectors;
+        counters.storeRequests += weight;
+        counters.storeSectors += weight * sectors;
       } else {
-        counters.atomicRequests++;
-        counters.atomicSectors += sectors;
+        counters.atomicRequests += weight;
+        counters.atomicSectors += weight * sectors;
       }
       if (p === 0 || width !== pieces[p - 1].width) {
         wavefronts = loadUnitWavefronts(lanes, addresses, width);
       }
-      modelled.lsuInstructions++;
-      modelled.lsuWavefronts += wavefronts;
+      modelled.lsuInstructions += weight;
+      modelled.lsuWavefronts += weight * wavefronts;
     }
   }
 
   #move(mode: Access["mode"], sector: number, modelled: Modelled): void {
-    const inL1 = mode !== "atomic" && this.l1.touch(sector);
+    const weight = this.#weight;
+    const inL1 = mode !== "atomic" && this.#l1.touch(sector);
     if (mode !== "load") {
-      modelled.l2WriteSectors++;
+      modelled.l2WriteSectors += weight;
       this.#l2.touch(sector);
     } else if (inL1) {
-      modelled.l1HitSectors++;
+      modelled.l1HitSectors += weight;
     } else {
-      modelled.l2ReadSectors++;
-      if (!this.#l2.touch(sector)) modelled.dramReadSectors++;
+      modelled.l2ReadSectors += weight;
+      if (!this.#l2.touch(sector)) modelled.dramReadSectors += weight;
     }
   }
 
   #workgroup({mode, pieces}: Access, {counters, modelled}: SiteTally, count: number): void {
     const banks = this.#banks;
+    const weight = this.#weight;
     for (const {offset, width} of pieces) {
       banks.fill(0);
       let wavefronts = 0;
@@ -175,19 +196,20 @@ export class Tally implements Observer {
           wavefronts = Math.max(wavefronts, ++banks[next % BANKS]);
         }
       }
-      counters.sharedRequests++;
-      if (mode === "load") counters.sharedLoadWavefronts += wavefronts;
-      else counters.sharedStoreWavefronts += wavefronts;
-      counters.bankConflicts += wavefronts - Math.ceil(words / BANKS);
-      modelled.lsuInstructions++;
-      modelled.lsuWavefronts += wavefronts;
+      counters.sharedRequests += weight;
+      if (mode === "load") counters.sharedLoadWavefronts += weight * wavefronts;
+      else counters.sharedStoreWavefronts += weight * wavefronts;
+      counters.bankConflicts += weight * (wavefronts - Math.ceil(words / BANKS));
+      modelled.lsuInstructions += weight;
+      modelled.lsuWavefronts += weight * wavefronts;
     }
   }
 
   #visit(id: number, lanes: Lanes): SiteTally {
     const site = this.sites[id];
-    if (site.executions++ === 0) this.reached++;
-    site.laneExecutions += lanes.length;
+    if (site.executions === 0) this.reached++;
+    site.executions += this.#weight;
+    site.laneExecutions += this.#weight * lanes.length;
     return site;
   }
 

@@ -2,24 +2,25 @@ import {createBuffer, readBuffer} from "../device/buffers.js";
 import {type Dispatch, encodeDispatch, submit} from "../device/job.js";
 import type {Scope} from "../device/scope.js";
 import type {Instrumented} from "./instrument.js";
+import {type Covariate, pickWorkgroups, weigh} from "./sample.js";
 
 /** As in `probes.wgsl`. */
 export const CHUNK_WORDS = 32;
-const HEADER_WORDS = 256;
-const EVENTS_AT = 7;
+const WORK_SLOTS = 1 << 18;
+const WORK_AT = 64;
 
 const CHUNK_BYTES = 4 * CHUNK_WORDS;
-const HEADER_BYTES = 4 * HEADER_WORDS;
+const HEADER_BYTES = WORK_AT + 8 * WORK_SLOTS;
 
 /** A sample is thinned until its trace fits in this. */
-const BUDGET_BYTES = 48 << 20;
+const BUDGET_BYTES = 40 << 20;
 
 /** The room a lane gets on the first try: a thousand events. */
 const FIRST_CHUNKS_A_LANE = 32;
 
 export interface Sampling {
   lanes: number;
-  /** About how many warps of a dispatch to trace. */
+  /** About how many warps of the dispatch to trace. */
   sampleWarps: number;
   seed: number;
 }
@@ -27,25 +28,33 @@ export interface Sampling {
 /** What the sampled workgroups of one dispatch did. */
 export interface Trace {
   words: Uint32Array;
-  /** The sampled workgroups, each with the chunk at which its first lane starts. */
-  sample: {workgroup: number; chunk: number}[];
+  /** Each with the chunk at which its first lane starts, and the workgroups that it stands for. */
+  sample: {workgroup: number; chunk: number; weight: number}[];
   workgroups: number;
-  /** Events in all lanes, sampled or not. */
-  events: number;
+}
+
+/** One try at tracing a dispatch. */
+interface Attempt {
+  grid: number[];
+  lanes: number;
+  stratum: number;
+  sample: number[];
+  bytes: number;
 }
 
 /** Runs dispatches with probes, in a buffer that grows as they need. */
 export class Tracer {
   #buffer?: GPUBuffer;
 
-  constructor(
-    readonly scope: Scope,
-    readonly sampling: Sampling
-  ) {}
+  constructor(readonly scope: Scope) {}
 
   /** Traces a dispatch. When the trace overflows, `undo` must take back what the dispatch wrote. */
-  async trace(dispatch: Dispatch, probed: Instrumented, undo: () => Promise<void>): Promise<Trace> {
-    const {lanes, sampleWarps, seed} = this.sampling;
+  async trace(
+    dispatch: Dispatch,
+    probed: Instrumented,
+    {lanes, sampleWarps, seed}: Sampling,
+    undo: () => Promise<void>
+  ): Promise<Trace> {
     const {module} = probed;
     const {workgroupSize} = module;
     const grid = await this.#grid(dispatch);
@@ -72,7 +81,7 @@ export class Tracer {
       const sample = pickWorkgroups(workgroups, stratum, seed);
       const bytes = Math.min(sample.length * roomBytes, wanted > 1 ? budget : limit);
       const result = await this.scope.turn(() =>
-        this.#run(dispatch, probed, grid, stratum, sample, bytes)
+        this.#run(dispatch, probed, {grid, lanes, stratum, sample, bytes})
       );
       if (typeof result !== "number") return result;
       // A kernel that shares out work with atomics needs a little more or less each time.
@@ -80,19 +89,17 @@ export class Tracer {
       roomBytes = neededBytes * 1.5;
       await undo();
     }
-    return {words: new Uint32Array(), sample: [], workgroups, events: 0};
+    return {words: new Uint32Array(), sample: [], workgroups};
   }
 
   /** Gives the trace, or the bytes it would have needed. */
   async #run(
     dispatch: Dispatch,
     {module: {workgroupSize}, traced: kernel}: Instrumented,
-    [x, y, z]: number[],
-    stratum: number,
-    sample: number[],
-    bytes: number
+    {grid: [x, y, z], lanes, stratum, sample, bytes}: Attempt
   ): Promise<Trace | number> {
     const {scope} = this;
+    const {device} = scope;
     const size = HEADER_BYTES + Math.floor(bytes / CHUNK_BYTES) * CHUNK_BYTES;
     if (!this.#buffer || this.#buffer.size < size) {
       this.#buffer?.destroy();
@@ -100,28 +107,47 @@ export class Tracer {
     }
     const buffer = this.#buffer;
     const capacity = (buffer.size - HEADER_BYTES) / CHUNK_BYTES;
+    const [workgroups, warpsEach] = [x * y * z, Math.ceil(workgroupSize / lanes)];
+    const fold = Math.ceil(workgroups / Math.floor(WORK_SLOTS / warpsEach));
+    const workBytes = 8 * Math.ceil(workgroups / fold) * warpsEach;
     const firstChunk = Math.ceil(sample.length / CHUNK_WORDS);
-    const start = new Uint32Array(HEADER_WORDS + sample.length);
     const taken = firstChunk + sample.length * workgroupSize;
-    start.set([taken, capacity, firstChunk, workgroupSize, x, y, stratum]);
-    start.set(sample, HEADER_WORDS);
-    scope.device.queue.writeBuffer(buffer, 0, start);
+    const fields = [taken, capacity, firstChunk, workgroupSize, x, y, stratum, lanes, fold];
+    device.queue.writeBuffer(buffer, 0, Uint32Array.from(fields));
+    device.queue.writeBuffer(buffer, HEADER_BYTES, Uint32Array.from(sample));
     const bindings = {...dispatch.bindings, warpbook_trace: buffer};
-    await submit(scope.device, (encoder) =>
-      encodeDispatch(scope.device, encoder, {...dispatch, kernel, bindings})
-    );
-    const header = new Uint32Array(await readBuffer(scope, buffer, {size: HEADER_BYTES}));
-    const [used] = header;
-    if (used > capacity) return used * CHUNK_BYTES;
-    const chunks = await readBuffer(scope, buffer, {
-      offset: HEADER_BYTES,
-      size: used * CHUNK_BYTES
+    await submit(device, (encoder) => {
+      encoder.clearBuffer(buffer, WORK_AT, workBytes);
+      encodeDispatch(device, encoder, {...dispatch, kernel, bindings});
     });
+    const header = await readBuffer(scope, buffer, {size: WORK_AT + workBytes});
+    const [used] = new Uint32Array(header);
+    if (used > capacity) return used * CHUNK_BYTES;
+    const chunks = {offset: HEADER_BYTES, size: used * CHUNK_BYTES};
+    const work = new Uint32Array(header, WORK_AT);
+
+    const covariate = (field: number): Covariate => {
+      const of = (workgroup: number): number => {
+        const first = Math.floor(workgroup / fold) * warpsEach;
+        let sum = 0;
+        for (let slot = first; slot < first + warpsEach; slot++) sum += work[2 * slot + field];
+        return sum;
+      };
+      let total = 0;
+      for (let at = 0; at < workgroups; at += fold)
+        total += of(at) * Math.min(fold, workgroups - at);
+      return {sampled: sample.map(of), total};
+    };
+    const count = {sampled: sample.map(() => 1), total: workgroups};
+    const weights = stratum > 1 ? weigh([covariate(0), count, covariate(1)]) : count.sampled;
     return {
-      words: new Uint32Array(chunks),
-      sample: sample.map((workgroup, i) => ({workgroup, chunk: firstChunk + i * workgroupSize})),
-      workgroups: x * y * z,
-      events: header.subarray(EVENTS_AT).reduce((sum, events) => sum + events, 0)
+      words: new Uint32Array(await readBuffer(scope, buffer, chunks)),
+      sample: sample.map((workgroup, i) => ({
+        workgroup,
+        chunk: firstChunk + i * workgroupSize,
+        weight: weights[i]
+      })),
+      workgroups
     };
   }
 
@@ -136,19 +162,4 @@ export class Tracer {
     const {maxComputeWorkgroupsPerDimension: limit} = scope.device.limits;
     return Array.from(grid, (count) => (count > limit ? 0 : count));
   }
-}
-
-/** Picks one workgroup from each run of `stratum`, so that the sample covers the whole dispatch. */
-function pickWorkgroups(workgroups: number, stratum: number, seed: number): number[] {
-  return Array.from({length: Math.ceil(workgroups / stratum)}, (_, index) => {
-    const first = index * stratum;
-    return first + (mix(mix(seed) + index) % Math.min(stratum, workgroups - first));
-  });
-}
-
-/** MurmurHash3's finalizer. */
-function mix(x: number): number {
-  x = Math.imul(x ^ (x >>> 16), 0x85ebca6b);
-  x = Math.imul(x ^ (x >>> 13), 0xc2b2ae35);
-  return (x ^ (x >>> 16)) >>> 0;
 }

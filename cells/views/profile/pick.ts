@@ -2,10 +2,10 @@ import type {StageProfile} from "../../../gpu/profile/profile.js";
 import type {Warp} from "../../../gpu/profile/warps.js";
 
 /** A stage's profile, or a row of `measure` that holds one. */
-export type Profiled = StageProfile | {profile: StageProfile};
+export type Profiled = StageProfile | {profile?: StageProfile};
 
 export function stageOf(profiled: Profiled): StageProfile {
-  const stage = profiled && "profile" in profiled ? profiled.profile : profiled;
+  const stage = profiled && "profile" in profiled ? profiled.profile : (profiled as StageProfile);
   if (stage?.lines) return stage;
   throw new TypeError("Expected one stage's profile, as in `const [stage] = await profile(job)`");
 }
