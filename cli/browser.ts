@@ -11,7 +11,12 @@ const PLACES = [
   String.raw`C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe`
 ];
 
-const WEBGPU = ["--enable-unsafe-webgpu", "--disable-dawn-features=timestamp_quantization"];
+const WEBGPU = [
+  "--enable-unsafe-webgpu",
+  "--disable-dawn-features=timestamp_quantization",
+  // Without it, Chrome keeps the GPU's model to itself.
+  "--enable-webgpu-developer-features"
+];
 const HARDWARE = ["--ignore-gpu-blocklist", "--enable-gpu"];
 const VULKAN = ["--use-angle=vulkan", "--enable-features=Vulkan", "--disable-vulkan-surface"];
 // With only the first of these, touching a canvas loses the device.
@@ -35,6 +40,16 @@ export async function launchBrowser(): Promise<Browser> {
     await browser.close();
   }
   return launch(SOFTWARE);
+}
+
+/** Runs a command's work in a browser that is closed afterwards, as it is on a signal. */
+export async function withBrowser<T>(task: (browser: Browser) => Promise<T>): Promise<T> {
+  const browser = await launchBrowser();
+  try {
+    return await task(browser);
+  } finally {
+    await browser.close();
+  }
 }
 
 function findChrome(): string {

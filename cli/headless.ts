@@ -1,63 +1,78 @@
-import {statSync} from "node:fs";
-import {InvalidArgumentError, Option} from "commander";
-import type {Failure, Outcome, Request} from "../cells/report/headless.js";
-import {launchBrowser} from "./browser.js";
+import {setTimeout as sleep} from "node:timers/promises";
+import type {Browser, Page} from "playwright-core";
+import type {Failure, Outcome, Progress, Request} from "../cells/report/protocol.js";
+import type {Results} from "../cells/results/file.js";
 import {findNotebook} from "./find-notebook.js";
 import {startServer} from "./server/server.js";
 
-export type Params = Record<string, unknown>;
-
-export function paramOption(): Option {
-  const description = "override a variable or an input; VALUE is JSON, or else a string";
-  return new Option("--param <NAME=VALUE>", description).argParser((text, params?: Params) => {
-    const [, name, value] = /^([^=]+)=([^]*)$/.exec(text) ?? [];
-    if (!name) throw new InvalidArgumentError("Write it as NAME=VALUE.");
-    try {
-      return {...params, [name]: JSON.parse(value)};
-    } catch {
-      return {...params, [name]: value};
-    }
-  });
+export interface HeadlessOptions {
+  /** Files outside the notebook's folder that its cells may read. */
+  files?: string[];
+  timeoutSeconds?: number;
+  onProgress?: (progress: Progress) => void;
 }
 
-/** Runs every cell of a notebook in a headless Chrome, until all have ended. */
-export async function runHeadless(argument: string, request: Request): Promise<Outcome> {
+/** How long a run that was cut short gets to hand over what it has measured. */
+const LAST_WORDS_MS = 3000;
+
+/** Runs every cell of a notebook in a page of its own, until all have ended or time is up. */
+export async function runHeadless(
+  browser: Browser,
+  argument: string,
+  request: Request,
+  {files, timeoutSeconds, onProgress}: HeadlessOptions = {}
+): Promise<Outcome> {
   const {folder, notebook} = findNotebook(argument);
-  const files = Object.values(request.params).flat().filter(isFile);
   const server = await startServer({folder, files});
+  const ended = new AbortController();
+  let latest: Progress | undefined;
+  let page: Page | undefined;
   try {
-    const browser = await launchBrowser();
-    try {
-      const page = await browser.newPage({viewport: {width: 1280, height: 900}});
-      await page.goto(`${server.url(notebook)}&headless`);
-      // Playwright's own serializer is slow on large values, and strings pass as they are.
-      const json = await page.evaluate(
-        (request) => window.runHeadless(request).then(JSON.stringify),
-        request
-      );
-      return JSON.parse(json);
-    } finally {
-      await browser.close();
-    }
+    page = await browser.newPage({viewport: {width: 1280, height: 900}});
+    await page.exposeFunction("tellProgress", (progress: Progress) => {
+      latest = progress;
+      if (!ended.signal.aborted) onProgress?.(progress);
+    });
+    await page.goto(`${server.url(notebook)}&headless`);
+    // Playwright's own serializer is slow on large values, and strings pass as they are.
+    const running = page
+      .evaluate(
+        (json) => window.runHeadless(JSON.parse(json)).then(JSON.stringify),
+        JSON.stringify(request)
+      )
+      .then((json): Outcome => JSON.parse(json), causeOf);
+    const limit = `the time limit of ${timeoutSeconds} s ran out`;
+    const timer = timeoutSeconds
+      ? [sleep(timeoutSeconds * 1000, limit, {signal: ended.signal})]
+      : [];
+    const outcome = await Promise.race([running, ...timer]);
+    if (typeof outcome !== "string") return outcome;
+    const errors: Failure[] = (latest?.running ?? []).map(({cell, names}) => ({
+      cell,
+      names,
+      message: outcome
+    }));
+    return {
+      values: {},
+      errors: errors.length > 0 ? errors.reverse() : [{message: outcome}],
+      adapter: latest?.adapter ?? null,
+      results: request.save ? await resultsSoFar(page) : undefined
+    };
   } finally {
+    ended.abort();
     await server.close();
+    await page?.context().close();
   }
 }
 
-/** One message for all that failed, with each one's place. */
-export function describeFailures(argument: string, failures: Failure[]): string {
-  const describe = ({cell, names, line, message}: Failure): string => {
-    if (cell === undefined) return message;
-    const place = `cell ${cell}${names?.length ? ` (${names.join(", ")})` : ""}`;
-    return `${argument}: ${place}${line ? `, line ${line}` : ""}: ${message}`;
-  };
-  return failures.map(describe).join("\n");
+function causeOf({message}: Error): string {
+  if (/crashed/i.test(message)) return "the page crashed, perhaps for want of memory";
+  if (/navigation/i.test(message)) return "a cell left or reloaded the page";
+  return /closed/i.test(message) ? "the browser was closed" : message;
 }
 
-function isFile(value: unknown): value is string {
-  try {
-    return typeof value === "string" && statSync(value).isFile();
-  } catch {
-    return false;
-  }
+function resultsSoFar(page: Page): Promise<Results | undefined> {
+  const asked = page.evaluate(() => window.resultsSoFar?.().then(JSON.stringify));
+  const answer = asked.then((json) => JSON.parse(json!)).catch(() => undefined);
+  return Promise.race([answer, sleep(LAST_WORDS_MS, undefined, {ref: false})]);
 }

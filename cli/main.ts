@@ -2,6 +2,7 @@
 import {Command} from "commander";
 import manifest from "../package.json";
 import {exportReport} from "./commands/export.js";
+import {merge} from "./commands/merge.js";
 import {occupancy} from "./commands/occupancy.js";
 import {profile} from "./commands/profile.js";
 import {run} from "./commands/run.js";
@@ -17,6 +18,7 @@ const program = new Command("warpbook")
 program.addCommand(serve, {isDefault: true});
 program.addCommand(run);
 program.addCommand(exportReport);
+program.addCommand(merge);
 program.addCommand(profile);
 program.addCommand(occupancy);
 program.addCommand(scene);

@@ -1,62 +1,40 @@
-import type {Adapter} from "../../gpu/device/gpu.js";
 import {Output} from "../editor/output.js";
+import type {Notebook} from "../format/notebook.js";
 import {readNotebook} from "../format/read.js";
-import {acquireGpu, deviceErred, deviceLost} from "../runtime/device.js";
+import {collectResults} from "../results/collect.js";
+import {findAdapter} from "../results/devices.js";
+import {followRecordings, overlayWarnings} from "../results/follow.js";
+import {toJson} from "../results/json.js";
+import {recordings} from "../results/recordings.js";
+import {planShard} from "../results/shard.js";
+import {currentGpu} from "../runtime/device.js";
 import {Engine} from "../runtime/engine.js";
 import {messageOf} from "../runtime/fault.js";
 import {Memory} from "../runtime/memory.js";
 import {fetchNotebook} from "../runtime/notebooks.js";
 import {currentNotebook} from "../runtime/server.js";
 import {freeze} from "./freeze.js";
-import {toJson} from "./json.js";
+import {Monitor} from "./monitor.js";
+import type {Outcome, Request} from "./protocol.js";
 import {writeReport} from "./report.js";
-
-export interface Request {
-  params: Record<string, unknown>;
-  /** The variables whose values are wanted. Without it, all that are small. */
-  print?: string[];
-  report?: boolean;
-}
-
-/** A cell that failed or, with no cell, a fault of the whole run. */
-export interface Failure {
-  message: string;
-  cell?: number;
-  names?: string[];
-  line?: number;
-}
-
-export interface Outcome {
-  values: Record<string, unknown>;
-  errors: Failure[];
-  adapter: Adapter | null;
-  report?: string;
-}
-
-declare global {
-  interface Window {
-    runHeadless(request: Request): Promise<Outcome>;
-  }
-}
 
 /** A value that nobody asked for by name is left out if it has more parts than this. */
 const SMALL_PARTS = 20_000;
 
 /** Runs the page's notebook to its end, with no editor. */
 export async function runHeadless(request: Request): Promise<Outcome> {
+  const outcome: Outcome = {values: {}, errors: [], adapter: (await findAdapter()) ?? null};
   try {
-    return await runAll(request);
+    await runAll(request, outcome);
   } catch (error) {
-    return {values: {}, errors: [{message: messageOf(error)}], adapter: null};
+    if (outcome.errors.length === 0) outcome.errors.push({message: messageOf(error)});
   }
+  return outcome;
 }
 
-async function runAll({params, print, report}: Request): Promise<Outcome> {
+async function runAll(request: Request, outcome: Outcome): Promise<void> {
+  const {params, print, overlays = [], shard, command} = request;
   const notebook = readNotebook((await fetchNotebook()).text, currentNotebook());
-  const adapter = await acquireGpu().then(
-    ({adapter}) => adapter,
-    () => null
-  );
   const outputs = new Map(
     notebook.cells.map(({id}) => [id, new Output((error) => engine.fail(id, error))])
   );
@@ -69,55 +47,56 @@ async function runAll({params, print, report}: Request): Promise<Outcome> {
     display: (id, value) => outputs.get(id)!.add(value)
   });
   engine.statusChanged.listen((id, status) => outputs.get(id)!.follow(status));
-  const strays = catchStrays(engine);
-  engine.update(notebook.cells);
-  const {names} = engine.graph;
-  const unknown = [...Object.keys(params), ...(print ?? [])].find((name) => !names.includes(name));
-  const broken = [...engine.graph.cells.values()].some(
-    ({code}, index) => !code && notebook.cells[index].text.trim()
-  );
-  if (unknown && !broken) {
-    throw new Error(
-      `the notebook has no variable ${unknown}. It has: ${names.toSorted().join(", ")}`
-    );
+  const monitor = new Monitor(engine, outcome.adapter);
+  followRecordings(engine);
+  recordings.overlay(overlays);
+  start(engine, notebook, request);
+  if (request.save) {
+    window.resultsSoFar = () => collectResults(engine, notebook.title, {command, shard});
   }
 
   await engine.settled();
   // Taking each view's snapshot waits for what it has yet to draw, and so brings out its faults.
-  for (const [id, {element}] of outputs)
-    await freeze(element).catch((error) => engine.fail(id, error));
-  if (adapter) await (await acquireGpu()).device.queue.onSubmittedWorkDone();
+  for (const [id, {element}] of outputs) {
+    await monitor.drawing(id, () => freeze(element).catch((error) => engine.fail(id, error)));
+  }
+  await currentGpu()?.device.queue.onSubmittedWorkDone();
   await engine.settled();
 
-  const errors = [...notebook.cells.flatMap(({id}) => failureOf(engine, id)), ...strays];
-  const values: Outcome["values"] = {};
-  for (const name of print ?? names) {
+  outcome.errors = monitor.failures();
+  outcome.warnings = shard ? [] : await overlayWarnings();
+  for (const name of print ?? engine.graph.names) {
     if (engine.get(engine.graph.declarer(name)!)?.status.state !== "done") continue;
-    values[name] = toJson(await engine.value(name), print ? Infinity : SMALL_PARTS);
+    outcome.values[name] = toJson(await engine.value(name), print ? Infinity : SMALL_PARTS);
   }
-  if (!report || errors.length > 0) return {values, errors, adapter};
+  outcome.results = await window.resultsSoFar?.();
+  if (!request.report || outcome.errors.length > 0) return;
   const shownBy = (id: number): Element[] => [outputs.get(id)!.element];
-  return {values, errors, adapter, report: await writeReport(notebook, engine, shownBy)};
+  outcome.report = await writeReport(notebook, engine, shownBy, command);
 }
 
-function failureOf(engine: Engine, cell: number): Failure[] {
-  const {status, program} = engine.get(cell)!;
-  if (status.state !== "failed") return [];
-  return [{cell, names: program.outputs, line: status.fault.line, message: status.fault.message}];
+/** Nothing runs before the next task, so a wrong name or an unwanted cell is stopped in time. */
+function start(engine: Engine, {cells}: Notebook, {params, print = [], shard}: Request): void {
+  engine.update(cells);
+  const {graph} = engine;
+  // A cell that does not compile hides its names, and its own fault is the one to report.
+  if (cells.some(({id, text}) => text.trim() && !graph.cells.get(id)!.code)) {
+    return keepOnly(engine, (id) => !graph.cells.get(id)!.code || !shard);
+  }
+  const unknown = [...Object.keys(params), ...print].find((name) => !graph.names.includes(name));
+  if (unknown !== undefined) {
+    keepOnly(engine, () => false);
+    const known = graph.names.toSorted().join(", ") || "none";
+    throw new Error(`the notebook has no variable ${unknown}. It has: ${known}`);
+  }
+  if (!shard) return;
+  const needed = planShard(shard, graph, print);
+  keepOnly(engine, (id) => needed.has(id));
 }
 
-/** Collects the faults that no cell's code is there to catch. */
-function catchStrays(engine: Engine): Failure[] {
-  const strays: Failure[] = [];
-  const blame = (message: string): void => {
-    for (const id of engine.running) engine.fail(id, new Error(message));
-    if (strays.length === 0) strays.push({message});
-  };
-  deviceErred.listen((message) => blame(`WebGPU: ${message}`));
-  deviceLost.listen((message) => {
-    blame(`The GPU device was lost: ${message}`);
-    engine.interrupt();
-  });
-  engine.catchUncaught();
-  return strays;
+function keepOnly(engine: Engine, wanted: (id: number) => boolean): void {
+  engine.update(
+    [],
+    [...engine.graph.cells.keys()].filter((id) => !wanted(id))
+  );
 }

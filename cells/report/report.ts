@@ -1,11 +1,12 @@
 import {html} from "../editor/dom.js";
-import {version} from "../../package.json";
+import {FONTS} from "../editor/fonts.js";
 import {collectMargins} from "../editor/margin.js";
 import {type Cell, isProse, type Notebook} from "../format/notebook.js";
-import {currentGpu} from "../runtime/device.js";
 import type {Engine} from "../runtime/engine.js";
-import {freeze} from "./freeze.js";
+import {colophon} from "./colophon.js";
+import {freeze, inline} from "./freeze.js";
 import {listing} from "./listing.js";
+import reportStyles from "./report.css?inline";
 
 const POLICY = "default-src 'none'; img-src data:; font-src data:; style-src 'unsafe-inline'";
 
@@ -13,18 +14,25 @@ const POLICY = "default-src 'none'; img-src data:; font-src data:; style-src 'un
 export async function writeReport(
   {title, cells}: Notebook,
   engine: Engine,
-  shownBy: (id: number) => Element[]
+  shownBy: (id: number) => Element[],
+  command?: string
 ): Promise<string> {
   const margins = collectMargins(document, (shader) => engine.shaderCell(shader));
   const section = async (edited: Cell): Promise<Element> => {
-    const {id, pinned} = edited;
+    const {id, pinned, hidden} = edited;
     // The code beside a result is the code that gave it.
     const {cell = edited, status} = engine.get(id) ?? {};
-    const shown = cell.hidden ? [] : await Promise.all(shownBy(id).map((part) => freeze(part)));
+    const shown = hidden ? [] : await Promise.all(shownBy(id).map((part) => freeze(part)));
     const listed = cell.text.trim() !== "" && (pinned || !isProse(cell.type));
+    const lag =
+      status?.state === "stale" ? status.reason : status?.state === "done" ? "" : "Not finished";
     return html`<section class="cell" data-type=${cell.type}>
       ${listed ? listing({...cell, pinned}, margins.get(id)) : null}${shown}
-      ${status?.state === "failed" ? html`<p class="fault">${status.fault.message}</p>` : null}
+      ${
+        status?.state === "failed"
+          ? html`<p class="fault">${status.fault.message}</p>`
+          : lag && html`<p class="note">${lag}</p>`
+      }
     </section>`;
   };
   const sections = await Promise.all(cells.map(section));
@@ -34,26 +42,24 @@ export async function writeReport(
   page.head.prepend(html.fragment`<meta charset="utf-8" />
     <meta http-equiv="Content-Security-Policy" content=${POLICY} />
     <meta name="viewport" content="width=device-width, initial-scale=1" />`);
-  page.head.append(Object.assign(page.createElement("style"), {textContent: styles()}));
+  page.head.append(Object.assign(page.createElement("style"), {textContent: await styles()}));
   page.body.className = "report";
-  page.body.append(html`<main>${sections}${provenance(engine.options.params)}</main>`);
+  page.body.append(html`<main>${sections}${await colophon(engine, command)}</main>`);
+  // A style's text is written out as it is, where it could end its own element.
+  for (const style of page.querySelectorAll("style")) {
+    style.textContent = style.textContent.replaceAll("</", String.raw`<\/`);
+  }
   return `<!doctype html>\n${page.documentElement.outerHTML}\n`;
 }
 
-/** The page's own style sheet, and those of the views that it has loaded. */
-function styles(): string {
+/** The page's fonts and style sheets, those of the views that it has loaded, and a report's own. */
+async function styles(): Promise<string> {
+  const fonts = FONTS.map(
+    async ({family, style, url}) =>
+      `@font-face {font-family: "${family}"; font-style: ${style}; font-weight: 100 900; ` +
+      `src: url(${await inline(url)});}`
+  );
   const sheets = [...document.styleSheets].filter(({href}) => href?.startsWith(location.origin));
-  return sheets.flatMap(({cssRules}) => [...cssRules].map(({cssText}) => cssText)).join("\n");
-}
-
-function provenance(params: ReadonlyMap<string, unknown> = new Map()): Element {
-  const adapter = currentGpu()?.adapter;
-  const software = ", a software adapter whose times say nothing about GPUs";
-  const facts = [
-    `Made with warpbook ${version} on ${new Date().toISOString().slice(0, 10)}`,
-    /(Chrome|Firefox|Safari)\/\d+/.exec(navigator.userAgent)?.[0].replace("/", " "),
-    adapter && `Measured on ${adapter.name}${adapter.software ? software : ""}`,
-    ...[...params].map(([name, value]) => `${name} = ${JSON.stringify(value)}`)
-  ];
-  return html`<footer class="note">${facts.filter(Boolean).join(" · ")}</footer>`;
+  const rules = sheets.flatMap(({cssRules}) => [...cssRules].map(({cssText}) => cssText));
+  return [...(await Promise.all(fonts)), ...rules, reportStyles].join("\n");
 }

@@ -1,4 +1,6 @@
 import type {Scope} from "../../gpu/device/scope.js";
+import {logs, nameLog, type SweepLog} from "../results/log.js";
+import {inShard, maySplit} from "../results/shard.js";
 import type {Run} from "../runtime/run.js";
 import {follow, type Follower, type Live, Stream} from "../runtime/stream.js";
 import {nextTask, unlessAborted} from "../runtime/tasks.js";
@@ -13,7 +15,8 @@ export type Sweep<Row> = Live<Row[]> & PromiseLike<Row[]>;
 /**
  * Runs the callback at every combination of the axes' values, one point after another, and
  * collects the rows it returns, each with its point's values. Other cells see rows as they
- * arrive. What a point makes on the GPU is freed when the point ends.
+ * arrive. What a point makes on the GPU is freed when the point ends. Its rows are saved, overlaid
+ * and merged under the name of the variable that holds it.
  */
 export function sweep(
   run: Run
@@ -23,7 +26,8 @@ export function sweep(
 ) => Sweep<Point<A> & Row> {
   // The run has one current scope, so its sweeps take turns. A sweep inside a point has a queue
   // of its own, or it would wait for itself.
-  let queue = {last: Promise.resolve() as Promise<unknown>};
+  const outermost = {last: Promise.resolve() as Promise<unknown>};
+  let queue = outermost;
 
   async function atPoint<T>(task: () => T | PromiseLike<T>): Promise<T> {
     const outer = {queue, scope: run.scope};
@@ -41,30 +45,46 @@ export function sweep(
     axes: A,
     measure: (point: Point<A>) => Rows<Row> | PromiseLike<Rows<Row>>
   ) => {
+    type Collected = (Point<A> & Row)[];
     const points = product(axes) as Point<A>[];
-    const stream = new Stream<(Point<A> & Row)[]>();
+    const stream = new Stream<Collected>();
     const turns = queue;
-    let result: Promise<(Point<A> & Row)[]> | undefined;
+    let result: Promise<Collected> | undefined;
+    const then: PromiseLike<Collected>["then"] = (fulfilled, rejected) =>
+      start(run, true).then(fulfilled, rejected);
+    // oxlint-disable-next-line unicorn/no-thenable -- a promise would have to start at once
+    const log: SweepLog = {size: points.length, points: new Map(), finished: {then}};
 
-    async function collect(owner: Owner): Promise<(Point<A> & Row)[]> {
-      let rows: (Point<A> & Row)[] = [];
-      for (const [index, point] of points.entries()) {
-        owner.progress(index, points.length);
+    function publish(rows: Collected): void {
+      logs.set(rows, log);
+      stream.push(rows);
+    }
+
+    async function collect(owner: Owner, awaited: boolean): Promise<Collected> {
+      const split = turns === outermost && maySplit(run.cell.id, awaited);
+      const share = [...points.entries()].filter(([index]) => !split || inShard(index));
+      let rows: Collected = [];
+      for (const [done, [index, point]] of share.entries()) {
+        owner.progress(done, share.length);
         await nextTask();
         owner.signal.throwIfAborted();
         const measured = await atPoint(() =>
           unlessAborted(owner.signal, Promise.resolve(measure({...point})))
         );
-        rows = rows.concat(asRows(measured).map((row) => ({...point, ...row})));
-        if (rows.length > 0) stream.push(rows);
+        const added = asRows(measured).map((row) => ({...point, ...row}));
+        log.points.set(index, added);
+        if (added.length > 0) publish((rows = rows.concat(added)));
       }
-      if (rows.length === 0) stream.push(rows);
-      return rows;
+      if (rows.length === 0) publish(rows);
+      // An awaited sweep learns its name when these rows reach a variable.
+      return Object.defineProperty(rows, follow, {
+        value: ({name, signal}: Follower) => (nameLog(log, name, signal), stream)
+      });
     }
 
-    function start(owner: Owner): Promise<(Point<A> & Row)[]> {
+    function start(owner: Owner, awaited = false): Promise<Collected> {
       if (result) return result;
-      result = turns.last.then(() => collect(owner));
+      result = turns.last.then(() => collect(owner, awaited));
       turns.last = result.then(
         () => stream.close(),
         (error: unknown) => stream.fail(error)
@@ -76,9 +96,10 @@ export function sweep(
     // that code makes is never mistaken for a point's.
     run.afterBody.push(() => void (result ?? run.track(start(run))));
     return {
-      // oxlint-disable-next-line unicorn/no-thenable -- a promise would have to start at once
-      then: (fulfilled, rejected) => start(run).then(fulfilled, rejected),
+      // oxlint-disable-next-line unicorn/no-thenable
+      then,
       [follow](follower) {
+        nameLog(log, follower.name, follower.signal);
         follower.track(start(follower));
         return stream;
       }

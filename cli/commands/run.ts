@@ -1,33 +1,56 @@
-import {Command} from "commander";
-import type {Outcome} from "../../cells/report/headless.js";
-import {describeFailures, paramOption, type Params, runHeadless} from "../headless.js";
+import type {Outcome} from "../../cells/report/protocol.js";
+import {writeResults} from "../../cells/results/file.js";
+import {
+  describeFailures,
+  notebookCommand,
+  type NotebookOptions,
+  repeated,
+  runNotebook
+} from "../notebook-command.js";
+import {checkOutput, writeOutput} from "../output-file.js";
 
-interface Options {
-  param?: Params;
+interface Options extends NotebookOptions {
   print?: string[];
-  json?: boolean;
+  save?: string;
 }
 
-export const run = new Command("run")
+export const run = notebookCommand("run")
   .description("run every cell of a notebook in a headless Chrome")
-  .argument("<notebook>", "a path, or a shipped notebook's name")
-  .addOption(paramOption())
-  .option("--print <NAME>", "print a variable's value", (name, names?: string[]) => [
-    ...(names ?? []),
-    name
-  ])
+  .option("--print <NAME>", "print a variable's value", repeated)
+  .option("--save <FILE>", "write every sweep's rows, and where they were measured, as JSON")
+  .option("--shard <I/N>", "run only the I-th of N shares of each sweep, counting from 1")
   .option("--json", "print one JSON object: values, errors and adapter")
-  .action(async (notebook: string, {param: params = {}, print, json}: Options) => {
-    const request = {params, print: print ?? (json ? undefined : [])};
-    const {values, errors, adapter} = await runHeadless(notebook, request).catch(
+  .addHelpText(
+    "after",
+    `
+Examples:
+  warpbook run ray-tracer --param size=small --timeout 300
+  warpbook run mine.html --param leafSize=8 --print runs --json
+  warpbook run mine.html --shard 2/4 --save shard-2.json`
+  )
+  .action(async (notebook: string, options: Options) => {
+    const {values, errors, adapter} = await runAndSave(notebook, options).catch(
       ({message}: Error): Outcome => ({values: {}, errors: [{message}], adapter: null})
     );
-    if (json) console.log(JSON.stringify({values, errors, adapter}));
+    if (options.json) console.log(JSON.stringify({values, errors, adapter}));
     else {
-      if (adapter) console.error(`Ran on ${adapter.name}${adapter.software ? " (software)" : ""}`);
       for (const [name, value] of Object.entries(values)) {
         console.log(`${name} = ${JSON.stringify(value, null, 2)}`);
       }
     }
     if (errors.length > 0) throw new Error(describeFailures(notebook, errors));
   });
+
+async function runAndSave(notebook: string, options: Options): Promise<Outcome> {
+  const {save, json, print = json ? undefined : []} = options;
+  if (save !== undefined) checkOutput(save, /\.json$/i, "a results file's name ends in .json");
+  const outcome = await runNotebook(notebook, options, {print, save: save !== undefined});
+  const {results, errors} = outcome;
+  if (!save || !results) return outcome;
+  // A failed run must neither replace good results nor waste what it measured.
+  const path = errors.length > 0 ? save.replace(/json$/i, "partial.json") : save;
+  writeOutput(path, writeResults(results));
+  if (errors.length > 0) errors.at(-1)!.message += `\nWhat was measured is in ${path}`;
+  else if (!json) console.error(`Saved ${Object.keys(results.sweeps).join(", ")} in ${path}`);
+  return outcome;
+}

@@ -6,7 +6,11 @@ import {dirname, join} from "node:path";
  * Replaces a file all at once: whenever the process dies, the file is the old one or the new.
  * `check` may throw to call it off at the last moment. All is synchronous, so saves never mingle.
  */
-export function writeAtomically(path: string, text: string, check = (): void => {}): void {
+export function writeAtomically(
+  path: string,
+  text: string | Uint8Array,
+  check = (): void => {}
+): void {
   const previous = fs.statSync(path, {throwIfNoEntry: false});
   // Renaming would get past a read-only file's permissions.
   if (previous) fs.accessSync(path, fs.constants.W_OK);

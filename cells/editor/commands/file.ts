@@ -2,18 +2,10 @@ import {writeNotebook} from "../../format/write.js";
 import {SHIPPED} from "../../runtime/protocol.js";
 import {address, currentNotebook} from "../../runtime/server.js";
 import type {CellList} from "../cell-list.js";
-import {download} from "../download.js";
-import {
-  askAndCreate,
-  askAndDelete,
-  askAndRename,
-  duplicate,
-  pageOf,
-  stemOf
-} from "../file-actions.js";
+import {askAndCreate, askAndDelete, askAndRename, duplicate, pageOf} from "../file-actions.js";
 import type {Command} from "./command.js";
 
-export function fileCommands({bench: {store, engine, autosave}, views}: CellList): Command[] {
+export function fileCommands({bench: {store, autosave}}: CellList): Command[] {
   /** Runs a task on the saved file. */
   const onFile = (task: (notebook: string) => Promise<unknown>) => async (): Promise<void> => {
     await autosave.save();
@@ -38,18 +30,6 @@ export function fileCommands({bench: {store, engine, autosave}, views}: CellList
     location.assign(pageOf(await duplicate(notebook, writeNotebook(store.notebook))));
   }
 
-  async function exportReport(): Promise<void> {
-    const {writeReport} = await import("../../report/report.js");
-    const shownBy = (id: number): Element[] => [
-      views.get(id)!.output.element,
-      views.get(id)!.baseline
-    ];
-    download(
-      `${stemOf(currentNotebook())}-report.html`,
-      await writeReport(store.notebook, engine, shownBy)
-    );
-  }
-
   return [
     {id: "save", title: "Save now", anywhere: ["Mod-S"], keys: ["S"], run: () => autosave.save()},
     {id: "new", title: "New notebook", run: onFile(askAndCreate)},
@@ -57,7 +37,6 @@ export function fileCommands({bench: {store, engine, autosave}, views}: CellList
     {id: "rename", title: "Rename the notebook", run: onFile(rename)},
     {id: "duplicate", title: "Duplicate the notebook", run: onFile(copy)},
     {id: "delete-notebook", title: "Delete the notebook", run: onFile(remove)},
-    {id: "download", title: "Download the notebook", run: () => autosave.download()},
-    {id: "export", title: "Export a report of what is shown", run: exportReport}
+    {id: "download", title: "Download the notebook", run: () => autosave.download()}
   ];
 }

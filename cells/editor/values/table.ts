@@ -1,3 +1,4 @@
+import {tablesBehind} from "../../report/tables-behind.js";
 import {html} from "../dom.js";
 import {download} from "../download.js";
 import {toCsv} from "./csv.js";
@@ -59,7 +60,7 @@ export function table(rows: readonly Row[]): HTMLElement {
       </th>`
   );
   extend();
-  return html`<div class="rows">
+  const element = html`<div class="rows">
     <div class="scroller" tabindex="0" onscroll=${scrolled}>
       <table>
         <thead>
@@ -77,6 +78,8 @@ export function table(rows: readonly Row[]): HTMLElement {
       </button>
     </div>
   </div>`;
+  tablesBehind.set(element, () => [sorted]);
+  return element;
 }
 
 const collator = new Intl.Collator("en", {numeric: true});

@@ -9,6 +9,8 @@ export function toJson(value: unknown, limit = Infinity): unknown {
       return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
     if (typeof value === "function") return `[function ${value.name}]`;
     if (typeof value !== "object" || value === null) return value ?? null;
+    if ("toJSON" in value && typeof value.toJSON === "function" && value.toJSON() === undefined)
+      return undefined;
     if (value instanceof Date) return value.toJSON();
     if (value instanceof Node) return value.textContent;
     const tag = Object.prototype.toString.call(value);

@@ -1,0 +1,70 @@
+import type {CellList} from "../editor/cell-list.js";
+import type {Command} from "../editor/commands/command.js";
+import {html} from "../editor/dom.js";
+import {download} from "../editor/download.js";
+import {stemOf} from "../editor/file-actions.js";
+import {attempt, dismiss, notify} from "../editor/notices.js";
+import {collectResults} from "../results/collect.js";
+import {writeResults} from "../results/file.js";
+import {overlayFiles, removeOverlays} from "../results/overlays.js";
+import {currentNotebook} from "../runtime/server.js";
+
+/** The editor's commands that take a notebook's results elsewhere, or bring others' in. */
+export function publishingCommands({bench: {store, engine}, views}: CellList): Command[] {
+  /** Waits for the cells that are running, unless the user would rather not. */
+  async function finished(): Promise<void> {
+    await new Promise<void>((resolve) => {
+      void engine.settled().then(resolve);
+      if (engine.running.length === 0) return;
+      notify("export", {
+        message: "Waiting for the running cells.",
+        actions: {"Do not wait": resolve}
+      });
+    });
+    dismiss("export");
+  }
+
+  async function report(): Promise<string> {
+    const [{writeReport}] = await Promise.all([import("./report.js"), finished()]);
+    const shownBy = (id: number): Element[] => [
+      views.get(id)!.output.element,
+      views.get(id)!.baseline
+    ];
+    return writeReport(store.notebook, engine, shownBy);
+  }
+
+  async function print(): Promise<void> {
+    const frame = html`<iframe
+      class="printed"
+      hidden
+      srcdoc=${await report()}
+    ></iframe>` as HTMLIFrameElement;
+    document.querySelector("iframe.printed")?.remove();
+    frame.onload = () => frame.contentWindow!.print();
+    document.body.append(frame);
+  }
+
+  async function saveResults(): Promise<void> {
+    await finished();
+    const results = await collectResults(engine, store.notebook.title);
+    download(`${stemOf(currentNotebook())}-results.json`, writeResults(results));
+  }
+
+  function chooseOverlays(): void {
+    const input = html`<input type="file" accept=".json" multiple />` as HTMLInputElement;
+    input.onchange = () => attempt(() => overlayFiles(engine, [...input.files!]));
+    input.click();
+  }
+
+  return [
+    {
+      id: "export",
+      title: "Export a report of what is shown",
+      run: async () => download(`${stemOf(currentNotebook())}-report.html`, await report())
+    },
+    {id: "print", title: "Print a report, or save it as PDF", anywhere: ["Mod-P"], run: print},
+    {id: "save-results", title: "Save the results", run: saveResults},
+    {id: "overlay", title: "Overlay results files", run: chooseOverlays},
+    {id: "remove-overlays", title: "Remove the overlaid results", run: () => removeOverlays(engine)}
+  ];
+}

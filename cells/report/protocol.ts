@@ -1,0 +1,55 @@
+// What a command and the headless page say to each other.
+
+import type {Adapter} from "../../gpu/device/gpu.js";
+import type {Results, Shard, Source} from "../results/file.js";
+
+export interface Request {
+  params: Record<string, unknown>;
+  /** The variables whose values are wanted. Without it, all that are small. */
+  print?: string[];
+  overlays?: Source[];
+  shard?: Shard;
+  /** What reports and results give as the command that made them. */
+  command: string;
+  report?: boolean;
+  save?: boolean;
+}
+
+/** A cell's id, and the variables that it declares. */
+export interface Place {
+  cell: number;
+  names: string[];
+}
+
+/** A cell that failed or, with no cell, a fault of the whole run. */
+export interface Failure extends Partial<Place> {
+  message: string;
+  line?: number;
+}
+
+export interface Progress {
+  adapter: Adapter | null;
+  cells: number;
+  done: number;
+  /** The cell whose code was entered last comes last. */
+  running: (Place & {points?: [done: number, total: number]})[];
+}
+
+export interface Outcome {
+  values: Record<string, unknown>;
+  errors: Failure[];
+  adapter: Adapter | null;
+  warnings?: string[];
+  report?: string;
+  results?: Results;
+}
+
+declare global {
+  interface Window {
+    runHeadless(request: Request): Promise<Outcome>;
+    /** What has been measured so far, for a run that is cut short. */
+    resultsSoFar?(): Promise<Results>;
+    /** The command's end of the line. */
+    tellProgress(progress: Progress): void;
+  }
+}

@@ -1,0 +1,129 @@
+// The results file. What a release wrote must open in every later one: add keys, or add a version.
+
+import type {Adapter} from "../../gpu/device/gpu.js";
+
+export const FORMAT = "warpbook-results";
+export const VERSION = 1;
+export const MAX_RESULTS_BYTES = 200e6;
+
+export type Row = Record<string, unknown>;
+
+/** Shard `index` of `count`, counting from 1. */
+export interface Shard {
+  index: number;
+  count: number;
+}
+
+/** Where and how a notebook ran. */
+export interface Provenance {
+  date: string;
+  browser: string;
+  warpbook: string;
+  /** Absent if the results were saved from the editor. */
+  command?: string;
+  /** Each `--param` and each input, as text. */
+  settings: Record<string, string>;
+  shard?: Shard;
+}
+
+export interface SavedSweep {
+  /** A digest of the sweep's cell and of all the cells that it reads. */
+  code: string;
+  /** How many points the whole sweep has. */
+  size: number;
+  points: {index: number; rows: Row[]}[];
+}
+
+/** The sweeps of one notebook on one device. */
+export interface Results {
+  format: typeof FORMAT;
+  version: typeof VERSION;
+  /** The notebook's title. */
+  notebook: string;
+  adapter: Adapter;
+  /** One run, or one for each shard that was merged. */
+  runs: Provenance[];
+  /** By the name of the variable that held each. */
+  sweeps: Record<string, SavedSweep>;
+}
+
+/** Results, with what messages call their file. */
+export interface Source {
+  name: string;
+  results: Results;
+}
+
+/** Writes a row on each line, so that a new recording makes a diff that can be read. */
+export function writeResults({sweeps, ...head}: Results): string {
+  const json = JSON.stringify;
+  const point = ({index, rows}: SavedSweep["points"][number]): string =>
+    `      {"index": ${index}, "rows": [${rows.map((row) => json(row)).join(",\n        ")}]}`;
+  const sweep = ([name, {code, size, points}]: [string, SavedSweep]): string =>
+    `    ${json(name)}: {"code": ${json(code)}, "size": ${size}, "points": [\n` +
+    `${points.map(point).join(",\n")}\n    ]}`;
+  const body = Object.entries(sweeps).map(sweep).join(",\n");
+  return `${json(head, null, 2).slice(0, -2)},\n  "sweeps": {\n${body}\n  }\n}\n`;
+}
+
+/** Reads a results file. One that is damaged, or from a later release, is an error. */
+export async function readResults(name: string, file: Blob): Promise<Source> {
+  try {
+    if (file.size > MAX_RESULTS_BYTES) throw new Error("a results file may hold 200 MB at most");
+    return {name, results: check(parse(await file.text()))};
+  } catch (cause) {
+    throw new Error(`${name}: ${(cause as Error).message}`, {cause});
+  }
+}
+
+function parse(text: string): unknown {
+  if (text.includes("\0")) throw new Error("this is not UTF-8 text. Save it as UTF-8.");
+  try {
+    return JSON.parse(text);
+  } catch (cause) {
+    throw new Error(`this is not JSON, or is cut short: ${(cause as Error).message}`, {cause});
+  }
+}
+
+function check(value: unknown): Results {
+  const results = Object(value) as Results;
+  if (results.format !== FORMAT) {
+    throw new Error("this is not a results file, which `warpbook run --save FILE` writes");
+  }
+  if (results.version > VERSION) {
+    throw new Error(`its format is version ${results.version}, which needs a newer warpbook`);
+  }
+  expect(results, "", {version: "number", notebook: "string", runs: "array", sweeps: "object"});
+  expect(results.adapter, "adapter.", {name: "string", software: "boolean"});
+  (results.runs.length > 0 ? results.runs : [undefined]).forEach((run, index) => {
+    const place = `runs[${index}].`;
+    expect(run, place, {date: "string", browser: "string", warpbook: "string", settings: "object"});
+    if (run?.shard) expect(run.shard, `${place}shard.`, {index: "number", count: "number"});
+  });
+  for (const [name, sweep] of Object.entries(results.sweeps)) {
+    expect(sweep, `sweeps.${name}.`, {code: "string", size: "number", points: "array"});
+    const seen = new Set<number>();
+    sweep.points.forEach((point, at) => {
+      const place = `sweeps.${name}.points[${at}].`;
+      expect(point, place, {index: "number", rows: "array"});
+      const {index, rows} = point;
+      if (!Number.isInteger(index) || index < 0 || index >= sweep.size || seen.has(index)) {
+        throw new Error(`${place}index is repeated, or is not one of ${sweep.size} points`);
+      }
+      seen.add(index);
+      if (rows.some((row) => kindOf(row) !== "object"))
+        throw new Error(`${place}rows should hold only objects`);
+    });
+  }
+  return results;
+}
+
+function expect(value: unknown, place: string, kinds: Record<string, string>): void {
+  for (const [key, kind] of Object.entries(kinds)) {
+    if (kindOf(Object(value)[key]) !== kind)
+      throw new Error(`${place}${key} should be a JSON ${kind}`);
+  }
+}
+
+function kindOf(value: unknown): string {
+  return value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+}
