@@ -1,10 +1,11 @@
-import {existsSync} from "node:fs";
+import {createReadStream, existsSync} from "node:fs";
 import {readdir, readFile, stat} from "node:fs/promises";
 import {basename, dirname, join} from "node:path";
+import {buffer as gather} from "node:stream/consumers";
 import {getSystemErrorMap} from "node:util";
 import jpeg from "jpeg-js";
 import {PNG} from "pngjs";
-import {checkFileSize} from "../gpu/scene/limits.js";
+import {glance, GLANCE_BYTES} from "../gpu/scene/formats/glance.js";
 import {readScene, type ReadOptions} from "../gpu/scene/read.js";
 import type {Scene, Texture} from "../gpu/scene/scene.js";
 
@@ -38,7 +39,7 @@ async function open(path: string): Promise<Uint8Array> {
       throw new Error(
         status.isDirectory() ? "this is a folder: name the mesh in it" : "this is not a file"
       );
-    checkFileSize(status.size);
+    glance(path, status.size, await gather(createReadStream(path, {end: GLANCE_BYTES})));
     const {buffer, byteOffset, length} = await readFile(path);
     return new Uint8Array(buffer, byteOffset, length);
   } catch (error) {

@@ -1,3 +1,4 @@
+import type {GalleryOptions} from "../../gpu/scene/gallery.js";
 import type {Scene} from "../../gpu/scene/scene.js";
 import {fileAddress} from "../runtime/files.js";
 import type {Run} from "../runtime/run.js";
@@ -10,13 +11,13 @@ import {meshesAmong, type SceneSource} from "./source.js";
 /**
  * Loads what `scenePicker` chose, `"gallery"` (the built-in scene), a `File`, or a mesh by its
  * path from the notebook: glTF, GLB, OBJ, PLY, STL or `.tri`, gzipped or not. The cell runs again
- * when a file that was read by its path changes.
+ * when a file that was read by its path changes. `detail` scales the gallery's triangles.
  */
 export function loadScene(
   run: Run
-): (source: SceneSource | File | Iterable<File>) => Promise<Scene> {
-  return async (given) => {
-    const order: Order = {source: asSource(given), fileAddress: fileAddress("")};
+): (source: SceneSource | File | Iterable<File>, options?: GalleryOptions) => Promise<Scene> {
+  return async (given, {detail} = {}) => {
+    const order: Order = {source: asSource(given), detail, fileAddress: fileAddress("")};
     const note = loadingNote((element) => run.signal.aborted || run.notebook.display(element));
     const onProgress = (news: News): void => {
       if ("stage" in news) note.progress(news);

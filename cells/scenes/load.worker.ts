@@ -1,4 +1,4 @@
-import {checkFileSize} from "../../gpu/scene/limits.js";
+import {glance, GLANCE_BYTES} from "../../gpu/scene/formats/glance.js";
 import {readScene, type Progress} from "../../gpu/scene/read.js";
 import type {Scene, Texture} from "../../gpu/scene/scene.js";
 import {request} from "../runtime/server.js";
@@ -7,6 +7,7 @@ import {findFile, GALLERY, type SceneSource} from "./source.js";
 
 export interface Order {
   source: SceneSource;
+  detail?: number;
   /** Where the server gives out files, once a `path` is added to the query. */
   fileAddress: string;
 }
@@ -14,8 +15,8 @@ export interface Order {
 /** How far loading has come, or a file that it is about to fetch. */
 export type News = Progress | {fetching: string};
 
-serveTask<Order, Scene, News>(async ({source, fileAddress}, tell) => {
-  if (source === GALLERY) return (await import("../../gpu/scene/gallery.js")).gallery();
+serveTask<Order, Scene, News>(async ({source, detail, fileAddress}, tell) => {
+  if (source === GALLERY) return (await import("../../gpu/scene/gallery.js")).gallery({detail});
   const options = {onProgress: tell, decodeImage};
   if (typeof source !== "string") {
     return readScene(source.name, async (path) => bytesOf(findFile(source.files, path)), options);
@@ -25,14 +26,17 @@ serveTask<Order, Scene, News>(async ({source, fileAddress}, tell) => {
     const url = new URL(fileAddress);
     url.searchParams.set("path", path);
     const response = await request(url.href);
-    checkFileSize(Number(response.headers.get("Content-Length")));
+    const reader = response.clone().body!.getReader();
+    const {value: start = new Uint8Array()} = await reader.read();
+    void reader.cancel();
+    glance(path, Number(response.headers.get("Content-Length")), start);
     return new Uint8Array(await response.arrayBuffer());
   };
   return readScene(source, fetchFile, options);
 });
 
 async function bytesOf(file: File): Promise<Uint8Array> {
-  checkFileSize(file.size);
+  glance(file.name, file.size, new Uint8Array(await file.slice(0, GLANCE_BYTES).arrayBuffer()));
   return new Uint8Array(await file.arrayBuffer());
 }
 

@@ -51,7 +51,7 @@ export function scenePicker({
   }
 
   function opener(text: string, kind: object): Node {
-    const input = html`<input type="file" hidden ${kind} />` as HTMLInputElement;
+    const input = html`<input type="file" ${kind} hidden />` as HTMLInputElement;
     input.oninput = (event) => event.stopPropagation();
     input.onchange = () => {
       const files = new Map(

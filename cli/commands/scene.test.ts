@@ -52,3 +52,16 @@ test("a file that is missing, a folder, or past the limit is refused by name", a
     "huge.stl: 3,000,000,000 bytes are past the limit of 2,000,000,000"
   );
 });
+
+test.each([
+  ["many.tri", "", 36 * 31e6],
+  ["many.stl", Buffer.from(new Uint32Array(21).fill(31e6, 20).buffer), 84 + 50 * 31e6],
+  ["many.ply", "ply\nformat ascii 1.0\nelement vertex 3\nelement face 31000000\n", 1.9e9]
+])("%s is refused for its triangles without being read", async (name, start, size) => {
+  truncateSync(write(name, start), size);
+  const before = process.resourceUsage().maxRSS;
+  await expect(readSceneFile(join(folder, name))).rejects.toThrow(
+    `${name}: 31,000,000 triangles are past the limit of 30,000,000`
+  );
+  expect(process.resourceUsage().maxRSS - before).toBeLessThan(200_000);
+});
