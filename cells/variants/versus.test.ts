@@ -1,0 +1,24 @@
+import {expect, test} from "vitest";
+import {versus} from "./versus.js";
+
+const timed = (ms, spread = 0) => ({ms, msLow: ms - spread, msHigh: ms + spread});
+
+test.each([
+  [timed(100), timed(105), "5% faster"],
+  [timed(105), timed(100), "5% slower"],
+  [timed(230), timed(100), "2.3× slower"],
+  [timed(100, 3), timed(105, 3), "no faster or slower"],
+  [timed(100), timed(100.5), "no faster or slower"]
+])("%j against %j is %s", (row, baseline, text) => {
+  const verdict = versus(row, baseline);
+  expect(String(verdict)).toBe(text);
+  expect(verdict.faster).toBe(/^\S+ faster$/.test(text));
+  expect(verdict.slower).toBe(/^\S+ slower$/.test(text));
+});
+
+test("a time from a software adapter, or none, decides nothing", () => {
+  for (const row of [{...timed(1), software: true}, undefined]) {
+    expect(versus(row, timed(100))).toMatchObject({faster: false, slower: false});
+    expect(String(versus(row, timed(100)))).toContain("not timed on a GPU");
+  }
+});
