@@ -42,6 +42,7 @@ export const vocabulary = words({
   loadScene: perRun(() => import("../scenes/load.js")),
 
   // Trees and rays
+  buildTree: scoped(() => import("../tracer/build-tree.js")),
 
   // The profiler
   kernelJob: scoped(() => import("../../gpu/profile/kernel-job.js")),

@@ -1,0 +1,4 @@
+import {packTree} from "../../gpu/trees/build.js";
+import {serveTask} from "../workers/task.js";
+
+serveTask(packTree);
