@@ -1,4 +1,5 @@
 import {html} from "htl";
+import {groups} from "../../gpu/profile/sums.js";
 import {Plot} from "../vocabulary/plot.js";
 import type {Timed} from "./versus.js";
 
@@ -26,12 +27,11 @@ export function variantPlot<R extends Row>(
   {title, columns = {}}: VariantPlotOptions<R>
 ): HTMLElement {
   const variants = [...new Set(rows.map(({variant}) => variant))];
-  const devices = [...Map.groupBy(rows, ({device}) => device ?? "This device")].sort(
-    ([, [a]], [, [b]]) => Number(a.software ?? false) - Number(b.software ?? false)
-  );
-  const panels = devices.map(([device, rows]) => timePanel(device, rows));
+  const gpusFirst = rows.toSorted((a, b) => Number(a.software ?? 0) - Number(b.software ?? 0));
+  const devices = groups(gpusFirst, ({device}) => device);
+  const panels = devices.map(timePanel);
   for (const [heading, valueOf] of Object.entries(columns)) {
-    panels.push(countPanel(heading, devices[0]?.[1] ?? [], valueOf));
+    panels.push(countPanel(heading, devices[0] ?? [], valueOf));
   }
   const labelWidth = 12 + CHARACTER_WIDTH * Math.max(0, ...variants.map(({length}) => length));
   const panelWidth = Math.min(320, Math.max(120, (WIDTH - labelWidth) / panels.length));
@@ -73,7 +73,8 @@ interface Panel {
 
 const LABEL = {y: "variant", textAnchor: "start", dx: 4} as const;
 
-function timePanel(device: string, rows: Row[]): Panel {
+function timePanel(rows: Row[]): Panel {
+  const [{device = "this device"}] = rows;
   const fill = rows[0].software ? COLORS.software : COLORS.gpu;
   const multiple = ({ms}: Row): string => `${(ms / rows[0].ms).toFixed(2)}×`;
   const channels = {from: "msLow", to: "msHigh"};
