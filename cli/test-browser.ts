@@ -137,7 +137,7 @@ export class Tab {
   /** Replaces a cell's text, and runs nothing. */
   async type(name: CellName, text: string): Promise<void> {
     await this.select(name);
-    await this.press("Enter", "ControlOrMeta+A");
+    await this.press("Enter", "ControlOrMeta+A", "Delete");
     await this.page.keyboard.insertText(text);
   }
 

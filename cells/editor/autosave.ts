@@ -51,6 +51,7 @@ export class Autosave {
     });
     addEventListener("blur", () => void this.save());
     addEventListener("beforeunload", (event) => {
+      void this.save();
       if (this.#dirty && (this.state === "failed" || !this.#drafted)) event.preventDefault();
     });
   }
@@ -234,7 +235,7 @@ export class Autosave {
   #note(stateIfDirty: SaveState): void {
     if (this.#dirty) {
       const bases = [this.#base.text || this.#text, ...(this.#sent ? [this.#sent.text] : [])];
-      this.#drafted = this.#drafts.keep(this.#text, bases);
+      this.#drafted = this.#drafts.keep(this.#text, bases, stateIfDirty === "failed");
     } else this.#drafts.discard();
     const state = this.#dirty ? stateIfDirty : "saved";
     if (state === this.state) return;

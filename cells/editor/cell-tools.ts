@@ -1,5 +1,5 @@
 import {html} from "./dom.js";
-import type {CellType} from "../format/notebook.js";
+import {type CellType, isScript} from "../format/notebook.js";
 import {convert} from "../format/operations.js";
 import type {CellList} from "./cell-list.js";
 import type {CellView} from "./cell-view.js";
@@ -59,6 +59,7 @@ export function showCellTools(list: CellList, perform: Perform): void {
       </select>
       ${iconButton("run", "Run the cell", on(view, "run"))}
       ${pinned ? null : iconButton("code", "Show or fold the code", on(view, "fold"))}${pin}
+      ${isScript(type) ? iconButton("baseline", "Pin the result as the baseline", on(view, "baseline")) : null}
       ${iconButton("add", "Add a cell below", on(view, "add-below-and-edit"))}
       ${iconButton("remove", "Delete the cell", on(view, "delete"))}
       ${iconButton("more", "More for this cell", on(view, "cell-menu"))}

@@ -159,7 +159,7 @@ export class CellView {
       aria-label="The shader's variable"
       title="A variable's name"
       required
-      pattern="[A-Za-z_$][\\w$]*"
+      pattern="[A-Za-z_$][A-Za-z0-9_$]*"
       spellcheck="false"
       tabindex="-1"
       value=${this.cell.name}

@@ -34,7 +34,7 @@ export async function askForText(
 ): Promise<string | undefined> {
   const input = html`<input
     required
-    pattern=".*\\S.*"
+    pattern=".*[^ ].*"
     value=${value}
     spellcheck="false"
   />` as HTMLInputElement;

@@ -10,19 +10,22 @@ const PREFIX = "draft ";
 
 /** Keeps this tab's unsaved work in the browser, from the keystroke until it is on disk. */
 export class Drafts {
-  #bases: string[] = [];
+  #last: unknown[] = [];
 
   constructor(public path: string) {}
 
-  /** Returns whether the browser had room. */
-  keep(text: string, bases: string[]): boolean {
+  /** Returns whether the browser had room. Another tab may take over work that is `stranded`. */
+  keep(text: string, bases: string[], stranded: boolean): boolean {
+    const now = [text, stranded, ...bases];
+    const changed = now.map((part, index) => part !== this.#last[index]);
+    if (!changed.includes(true)) return true;
     try {
       // The bases change at each save, not at each keystroke.
-      if (bases.length !== this.#bases.length || bases.some((base, i) => base !== this.#bases[i])) {
-        localStorage.setItem(`bases ${tab}`, JSON.stringify({path: this.path, bases}));
-        this.#bases = bases;
+      if (changed.includes(true, 1) || !localStorage.getItem(PREFIX + tab)) {
+        localStorage.setItem(`bases ${tab}`, JSON.stringify({path: this.path, bases, stranded}));
       }
       localStorage.setItem(PREFIX + tab, text);
+      this.#last = now;
       return true;
     } catch {
       return false;
@@ -30,11 +33,11 @@ export class Drafts {
   }
 
   discard(): void {
-    this.#bases = [];
+    this.#last = [];
     discard(tab);
   }
 
-  /** What tabs that are gone left unsaved of this notebook. */
+  /** What tabs that are gone, or cut off from the server, left unsaved of this notebook. */
   async abandoned(): Promise<Draft[]> {
     // A tab holds a lock for as long as it lives; the page before a reload may not have let go yet.
     const reloaded = sessionStorage.getItem("tab");
@@ -46,8 +49,8 @@ export class Drafts {
     if (owners.length === 0) return [];
     const {held = []} = await navigator.locks.query();
     return owners.flatMap((owner) => {
-      if (owner !== reloaded && held.some(({name}) => name === owner)) return [];
-      const {path, bases} = JSON.parse(localStorage.getItem(`bases ${owner}`) ?? "{}");
+      const {path, bases, stranded} = JSON.parse(localStorage.getItem(`bases ${owner}`) ?? "{}");
+      if (!stranded && owner !== reloaded && held.some(({name}) => name === owner)) return [];
       const text = localStorage.getItem(PREFIX + owner);
       return path === this.path && text ? {text, bases, discard: () => discard(owner)} : [];
     });

@@ -1,6 +1,7 @@
 import {html} from "./dom.js";
 import {messageOf} from "../runtime/fault.js";
 import {address, currentNotebook} from "../runtime/server.js";
+import {installServiceWorker} from "../site/install.js";
 import {loadFonts} from "./fonts.js";
 import {openNotebookPage} from "./notebook-page.js";
 import "./styles/article.css";
@@ -10,6 +11,8 @@ import "./styles/cells.css";
 import "./styles/start.css";
 
 async function open(): Promise<void> {
+  // Our server lets no page in without a token.
+  if (!new URLSearchParams(location.search).get("token")) await installServiceWorker();
   loadFonts();
   if (new URLSearchParams(location.search).has("headless")) {
     window.runHeadless = async (request) =>

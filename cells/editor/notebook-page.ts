@@ -1,5 +1,8 @@
 import {html} from "./dom.js";
+import {freeName} from "../format/operations.js";
 import {readNotebook} from "../format/read.js";
+import {publishingCommands} from "../report/commands.js";
+import {enableOverlays} from "../results/overlays.js";
 import {Engine} from "../runtime/engine.js";
 import {Memory} from "../runtime/memory.js";
 import {fetchNotebook} from "../runtime/notebooks.js";
@@ -8,6 +11,7 @@ import {checkFiles} from "../runtime/watch.js";
 import {Autosave} from "./autosave.js";
 import {CellList} from "./cell-list.js";
 import {showCellTools} from "./cell-tools.js";
+import {LANGUAGES} from "./code/languages.js";
 import {addCells, arrangingCommands} from "./commands/arranging.js";
 import {cellCommands} from "./commands/cell.js";
 import type {Commands, Perform} from "./commands/command.js";
@@ -18,6 +22,7 @@ import {openPalette, openShortcuts} from "./commands/palette.js";
 import {runningCommands} from "./commands/running.js";
 import {enableDragging} from "./drag.js";
 import {Find} from "./find.js";
+import {followLinks} from "./links.js";
 import {attempt, noticeBoard} from "./notices.js";
 import {Outline} from "./outline.js";
 import {requireWebGpu} from "./require-webgpu.js";
@@ -48,14 +53,9 @@ export async function openNotebookPage(): Promise<void> {
   showCellTools(list, perform);
   enableDragging(list);
   markShaders(list);
+  followLinks(list.element);
 
-  const append = (): void => {
-    addCells(list, store.cells.length);
-    list.active!.edit();
-  };
-  const main = html`<main>
-    ${list.element}<button class="quiet append" onclick=${append}>+ Add a cell</button>
-  </main>`;
+  const main = html`<main>${list.element}${appendButtons(list)}</main>`;
   document.body.replaceChildren(
     toolbar(bench, perform),
     noticeBoard,
@@ -63,10 +63,25 @@ export async function openNotebookPage(): Promise<void> {
     outline.element,
     main
   );
+  await enableOverlays(engine);
   await runner.start();
   showBusy(main, engine);
   void requireWebGpu(main);
   void poll(autosave);
+}
+
+function appendButtons(list: CellList): Element {
+  const buttons = (["ts", "wgsl", "md"] as const).map((type) => {
+    const append = (): void => {
+      const {cells} = list.bench.store;
+      addCells(list, cells.length, [
+        {type, name: type === "wgsl" ? freeName(cells, "shader") : ""}
+      ]);
+      list.active!.edit();
+    };
+    return html`<button class="quiet" onclick=${append}>+ ${LANGUAGES[type].label}</button>`;
+  });
+  return html`<div class="append" role="group" aria-label="Add a cell">${buttons}</div>`;
 }
 
 function offerCommands(list: CellList, find: Find, outline: Outline): Perform {
@@ -101,7 +116,8 @@ function offerCommands(list: CellList, find: Find, outline: Outline): Perform {
         title: "Commands for this cell",
         run: () => openPalette([...groups["This cell"], ...groups.Arranging])
       },
-      ...fileCommands(list)
+      ...fileCommands(list),
+      ...publishingCommands(list)
     ]
   };
   const all = [groups.Notebook, ...Object.values(groups).slice(0, -1)].flat();
@@ -123,7 +139,13 @@ function showBusy(main: Element, engine: Engine): void {
 /** Keeps looking for changes to the notebook's file, and to the files that its cells read. */
 async function poll(autosave: Autosave): Promise<never> {
   for (;;) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+    const waiting = new AbortController();
+    await new Promise((resolve) => {
+      setTimeout(resolve, POLL_MS);
+      // A hidden tab's timers may be a minute late.
+      addEventListener("focus", resolve, {signal: waiting.signal});
+    });
+    waiting.abort();
     // Autosave reports a server that is gone.
     await Promise.allSettled([autosave.check(), checkFiles()]);
   }

@@ -61,6 +61,7 @@ export function toolbar({store, engine, autosave}: Workbench, perform: Perform):
     ${iconButton("stop", "Interrupt", () => perform("interrupt"))}
     ${iconButton("restart", "Restart", () => perform("restart"))}
     ${iconButton("find", "Find and replace", () => perform("find"))}
+    ${iconButton("export", "Export a report", () => perform("export"))}
     ${iconButton("more", "All commands", () => perform("palette"))}
   </header>`;
 }

@@ -1,4 +1,4 @@
-import {currentGpu} from "../runtime/device.js";
+import {gpuWaitMs} from "../runtime/device.js";
 import type {Engine} from "../runtime/engine.js";
 import {memoryAddress} from "../runtime/memory.js";
 import type {Pulse} from "./watchdog.worker.js";
@@ -9,19 +9,6 @@ export const HANG_KEY = "hang";
 export function startWatchdog(engine: Engine): Promise<unknown> {
   const worker = new Worker(new URL("./watchdog.worker.ts", import.meta.url), {type: "module"});
   const running = new Set<number>();
-  let probe: {device: GPUDevice; since: number} | undefined;
-
-  function gpuWaitMs(): number {
-    const device = currentGpu()?.device;
-    if (!device) return 0;
-    if (probe?.device === device) return performance.now() - probe.since;
-    const sent = (probe = {device, since: performance.now()});
-    const answered = (): void => {
-      if (probe === sent) probe = undefined;
-    };
-    device.queue.onSubmittedWorkDone().then(answered, answered);
-    return 0;
-  }
 
   function beat(waitMs = 0): void {
     const pulse: Pulse = {

@@ -71,7 +71,8 @@ export function join(ids: readonly number[]): Operation {
   };
 }
 
-function freeName(cells: readonly Cell[], stem: string): string {
+/** A name like this one that no WGSL or prose cell has. */
+export function freeName(cells: readonly Cell[], stem: string): string {
   let name = stem;
   for (let n = 2; cells.some((cell) => cell.name === name); n++) name = `${stem}${n}`;
   return name;

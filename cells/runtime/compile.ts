@@ -1,6 +1,6 @@
 import {parseJavaScript, transpileTemplate} from "@observablehq/notebook-kit";
 import type {ImportDeclaration, Node} from "acorn";
-import {simple} from "acorn-walk";
+import {ancestor, simple} from "acorn-walk";
 import {transform} from "sucrase";
 import {type Cell, isProse, isScript} from "../format/notebook.js";
 import {getAttribute} from "../format/tag.js";
@@ -8,6 +8,9 @@ import {sourceName} from "./fault.js";
 
 /** Loads a module for a cell, and checks that it exports these names. */
 export type Importer = (specifier: string, names?: string[]) => Promise<unknown>;
+
+/** Hands an awaited value on to a cell's code, or throws if its run has been called off. */
+export type Resume = (value: unknown) => unknown;
 
 /** A cell as a function from the variables it reads to those it declares. */
 export interface Program {
@@ -17,11 +20,16 @@ export interface Program {
   /** JavaScript with the same lines as the cell's text. */
   code: string;
   /** The value of a cell that is one expression is under the empty name. */
-  body: (importer: Importer, ...inputs: unknown[]) => Promise<[name: string, value: unknown][]>;
+  body: (
+    importer: Importer,
+    resume: Resume,
+    ...inputs: unknown[]
+  ) => Promise<[name: string, value: unknown][]>;
 }
 
 /** As long as the keyword that it replaces, so that columns stay where they are. */
 const IMPORTER = "__load";
+const RESUME = "__resume";
 
 /** Compiles a cell, running none of it. */
 export function compile(cell: Cell): Program {
@@ -52,12 +60,30 @@ export function compile(cell: Cell): Program {
     open = `const __value = ${name ? "{..." : ""}(`;
     close = `)${name && `${name}}`}; return ${keys}.map((key) => [key, __value]);`;
   }
-  const parameters = [IMPORTER, ...inputs.keys()].join();
+  const parameters = [IMPORTER, RESUME, ...inputs.keys()].join();
   const source =
-    `(async function (${parameters}) {"use strict"; ${imports}${open}\n${rest}\n${close}})` +
+    `(async function (${parameters}) {"use strict"; ${imports}${open}\n${guardAwaits(rest, body)}\n${close}})` +
     `\n//# sourceURL=${sourceName(cell.id)}`;
   // oxlint-disable-next-line no-eval -- running the author's code is the point
   return {inputs, outputs: [...declared, ...named], code, body: (0, eval)(source)};
+}
+
+/**
+ * Lets a run that was called off end at its next `await`. Only the cell's own and those in loops
+ * are guarded, so that a callback that cleans up after the run can still finish.
+ */
+function guardAwaits(code: string, body: Node): string {
+  const insertions: [offset: number, text: string][] = [];
+  ancestor(body, {
+    AwaitExpression({start, end, argument}, _, ancestors) {
+      if (argument.type === "Identifier" && argument.name === "invalidation") return;
+      const nearest = ancestors.findLast(({type}) => /Function|^For|While/.test(type));
+      if (!nearest?.type.includes("Function")) insertions.push([start, `${RESUME}(`], [end, ")"]);
+    }
+  });
+  return insertions
+    .sort(([a], [b]) => b - a)
+    .reduce((code, [offset, text]) => code.slice(0, offset) + text + code.slice(offset), code);
 }
 
 function toJavaScript(cell: Cell): string {

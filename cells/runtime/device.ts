@@ -1,6 +1,7 @@
 import {type Gpu, openGpu} from "../../gpu/device/gpu.js";
 import {traceBindings} from "./device-bindings.js";
 import {meterMemory} from "./device-memory.js";
+import {TurnsAcrossTabs} from "./device-turns.js";
 import {Emitter} from "./emitter.js";
 
 let opening: Promise<Gpu> | undefined;
@@ -24,6 +25,20 @@ export function currentGpu(): typeof opened {
   return opened;
 }
 
+let probe: {device: GPUDevice; since: number} | undefined;
+
+/** How long the GPU has left the last call of this unanswered. It grows while a kernel hangs. */
+export function gpuWaitMs(): number {
+  if (!opened) return 0;
+  if (probe?.device === opened.device) return performance.now() - probe.since;
+  const sent = (probe = {device: opened.device, since: performance.now()});
+  const answered = (): void => {
+    if (probe === sent) probe = undefined;
+  };
+  sent.device.queue.onSubmittedWorkDone().then(answered, answered);
+  return 0;
+}
+
 /** Destroys the device, and with it all that is queued on it. */
 export function releaseGpu(): void {
   if (!opened) return;
@@ -33,7 +48,7 @@ export function releaseGpu(): void {
 
 async function open(): Promise<Gpu> {
   if (!navigator.gpu) throw new Error("This browser has no WebGPU.");
-  const gpu = await openGpu(navigator.gpu);
+  const gpu = {...(await openGpu(navigator.gpu)), turns: new TurnsAcrossTabs()};
   const {device} = gpu;
   opened = {...gpu, bytesInUse: meterMemory(device)};
   traceBindings(device);

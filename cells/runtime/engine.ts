@@ -3,7 +3,7 @@ import type {Cell} from "../format/notebook.js";
 import {releaseGpu} from "./device.js";
 import {Emitter} from "./emitter.js";
 import {words} from "./execute.js";
-import {throwingCell} from "./fault.js";
+import {throwingCell, wasCalledOff} from "./fault.js";
 import {Graph} from "./graph.js";
 import {forgetModules} from "./imports.js";
 import type {Memory} from "./memory.js";
@@ -97,6 +97,13 @@ export class Engine {
     }
   }
 
+  /** Gives a cell's variables these values in place of running it, until its code changes. */
+  standIn(id: number, values: Map<string, unknown> | undefined): void {
+    const node = this.#cells.get(id)!;
+    node.standIn = values;
+    node.define();
+  }
+
   /** Lets no code run from now on, except what `run` is asked for. */
   pause(): void {
     this.#released = new Set();
@@ -126,7 +133,10 @@ export class Engine {
       if (id !== undefined) this.fail(id, error);
     };
     addEventListener("error", ({error}) => blame(error));
-    addEventListener("unhandledrejection", ({reason}) => blame(reason));
+    addEventListener("unhandledrejection", (event) => {
+      if (wasCalledOff(event.reason)) event.preventDefault();
+      else blame(event.reason);
+    });
   }
 
   /** Resolves when none of these cells, or of all, is queued or running. */
@@ -167,5 +177,5 @@ export class Engine {
 
 /** Whether two versions of a cell compute the same thing. */
 export function sameCode(a: Cell, b: Cell): boolean {
-  return a.text === b.text && a.type === b.type && a.name === b.name && a.hidden === b.hidden;
+  return a.text === b.text && a.type === b.type && a.name === b.name;
 }

@@ -2,7 +2,7 @@ import type {Scope} from "../../gpu/device/scope.js";
 import {display} from "../vocabulary/display.js";
 import {vocabulary} from "../vocabulary/table.js";
 import type {Word} from "../vocabulary/word.js";
-import type {Program} from "./compile.js";
+import type {Program, Resume} from "./compile.js";
 import {streamOf} from "./follow.js";
 import {importerFor} from "./imports.js";
 import type {Run} from "./run.js";
@@ -29,12 +29,16 @@ export async function execute(
   );
   run.signal.throwIfAborted();
   run.notebook.enter();
-  const results = await body(importerFor(run), ...bound.map(([value]) => value));
+  const resume: Resume = (value) => {
+    run.signal.throwIfAborted();
+    return value;
+  };
+  const results = await body(importerFor(run), resume, ...bound.map(([value]) => value));
   run.signal.throwIfAborted();
   const variables = new Map<string, unknown>();
   for (const [name, value] of results) {
     if (!name) {
-      const displays = run.cell.hidden || inputs.has("display") || inputs.has("view");
+      const displays = inputs.has("display") || inputs.has("view");
       if (!displays) display(run)(value);
     } else if (params.has(name) && !(inputs.has("view") && follow in Object(value))) {
       variables.set(name, overriding(run, name));

@@ -41,9 +41,14 @@ export function runFault(id: number, error: unknown): Fault {
   return {message: prefix + messageOf(error), ...position, inShader};
 }
 
-/** The outermost cell in an error's stack. Work that was called off is nobody's fault. */
+/** Work that was called off is nobody's fault. */
+export function wasCalledOff(error: unknown): boolean {
+  return error instanceof Error && error.name === "AbortError";
+}
+
+/** The outermost cell in an error's stack. */
 export function throwingCell(error: unknown): number | undefined {
-  if (!(error instanceof Error) || error.name === "AbortError") return;
+  if (!(error instanceof Error) || wasCalledOff(error)) return;
   const frame = [...(error.stack ?? "").matchAll(/\bcell-(\d+)\.js:/g)].at(-1);
   return frame && Number(frame[1]);
 }

@@ -3,7 +3,7 @@ import type {Cell} from "../format/notebook.js";
 import {compile, type Program} from "./compile.js";
 import type {Engine} from "./engine.js";
 import {execute} from "./execute.js";
-import {type Fault, runFault, syntaxFault} from "./fault.js";
+import {type Fault, runFault, syntaxFault, wasCalledOff} from "./fault.js";
 import {Run} from "./run.js";
 import {Stream} from "./stream.js";
 import {unlessAborted} from "./tasks.js";
@@ -27,6 +27,8 @@ export class ReactiveCell {
   graphFault?: Fault;
   /** The latest result of its code, by variable. */
   results?: Map<string, unknown>;
+  /** Values that its variables take without its code being run. */
+  standIn?: Map<string, unknown>;
 
   readonly #main: Variable;
   /** Follows a manual cell's inputs in place of the main variable, which then has none. */
@@ -60,6 +62,7 @@ export class ReactiveCell {
 
   compile(cell: Cell): void {
     this.cell = cell;
+    this.standIn = undefined;
     try {
       this.program = compile(cell);
       this.#syntaxFault = undefined;
@@ -73,14 +76,15 @@ export class ReactiveCell {
 
   /** Queues the cell and all that depends on it. A manual cell runs only if it was asked to. */
   define({asked = false} = {}): void {
-    const {program, id} = this;
+    const {program, id, standIn} = this;
     const fault = this.#syntaxFault ?? this.graphFault;
     const held = this.engine.hold(this.cell) ?? (this.manual && !asked && "Manual: not run yet");
-    const inputs = fault || held ? [] : [...program.inputs.keys()];
+    const inputs = fault || held || standIn ? [] : [...program.inputs.keys()];
     this.#inputs.define(`inputs ${id}`, this.manual ? inputs : [], (...values) => values);
     const manual = this.manual;
     this.#main.define(`cell ${id}`, manual ? [] : inputs, (...values) => {
       if (fault) this.#set({state: "failed", fault});
+      else if (standIn) return (this.#set({state: "done", ms: 0}), standIn);
       else if (held) this.#set({state: "stale", reason: held});
       if (this.status.state !== "queued") throw new Error("not run");
       return this.#start(program, manual ? undefined : values);
@@ -108,11 +112,14 @@ export class ReactiveCell {
   /** Something that the current run made has failed, outside the cell's code. */
   fail(error: unknown): void {
     if (!this.#run || this.#run.signal.aborted || this.status.state === "failed") return;
+    // A manual cell runs on while what it reads is replaced, and what that owned is freed.
+    if (this.#outdated && wasCalledOff(error)) return this.#set(OUTDATED);
     this.#set({state: "failed", fault: runFault(this.id, error)});
   }
 
   delete(): void {
     this.#run?.dispose();
+    this.#run = undefined;
     this.#declare([]);
     this.#main.delete();
     this.#inputs.delete();
@@ -176,7 +183,7 @@ export class ReactiveCell {
 
   #createRun(): Run {
     const {params = new Map(), memory, display} = this.engine.options;
-    return new Run(this.cell, {
+    const run: Run = new Run(this.cell, {
       params,
       memory,
       display: (value) => display(this.id, value),
@@ -184,8 +191,13 @@ export class ReactiveCell {
         if (this.status.state === "running") this.#set({...this.status, progress: [done, total]});
       },
       enter: () => this.engine.entering.emit(this.id),
-      outdate: () => (this.manual ? this.#outdate() : this.define())
+      outdate: () => {
+        if (this.#run !== run) return;
+        if (this.manual) this.#outdate();
+        else this.define();
+      }
     });
+    return run;
   }
 
   #set(status: Status): void {

@@ -24,6 +24,7 @@ const CAUSES: Record<string, [status: number, cause: string]> = {
 /** Puts what the file system said of a file in the user's words. */
 export function explain(error: unknown, name: string): Refusal {
   if (error instanceof Refusal) return error;
+  if (error instanceof SyntaxError) return new Refusal(400, error.message);
   const {code = "", message} = error as NodeJS.ErrnoException;
   const [status, cause] = CAUSES[code] ?? [500, message];
   return new Refusal(status, name ? `${name}: ${cause}` : cause);

@@ -1,4 +1,10 @@
-import {acceptCompletion, closeBrackets, closeBracketsKeymap} from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+  closeCompletion,
+  completionStatus
+} from "@codemirror/autocomplete";
 import {defaultKeymap, history, historyKeymap, indentWithTab} from "@codemirror/commands";
 import {bracketMatching, indentOnInput, syntaxHighlighting} from "@codemirror/language";
 import {selectNextOccurrence} from "@codemirror/search";
@@ -7,6 +13,7 @@ import {
   Compartment,
   EditorState,
   type Extension,
+  Prec,
   type TransactionSpec
 } from "@codemirror/state";
 import {drawSelection, EditorView, keymap, lineNumbers, tooltips} from "@codemirror/view";
@@ -26,6 +33,15 @@ export interface EditorHost {
 const fromOutside = Annotation.define<true>();
 const byType = new Compartment();
 
+/**
+ * Esc closes the completions if they show. Otherwise it must reach command mode, even while they
+ * are being worked out, or the commands that follow would be typed as text.
+ */
+function escape(view: EditorView): boolean {
+  const shown = completionStatus(view.state) === "active";
+  return closeCompletion(view) && shown;
+}
+
 const BASICS = [
   history(),
   drawSelection(),
@@ -41,7 +57,7 @@ const BASICS = [
     {key: "Mod-d", run: selectNextOccurrence, preventDefault: true},
     indentWithTab,
     ...closeBracketsKeymap,
-    ...defaultKeymap,
+    ...defaultKeymap.filter(({key}) => key !== "Escape"),
     ...historyKeymap
   ])
 ];
@@ -124,6 +140,7 @@ export class CodeEditor {
     return EditorState.create({
       doc: this.#cell.text,
       extensions: [
+        Prec.highest(keymap.of([{key: "Escape", run: escape}])),
         byType.of(this.#typeExtensions()),
         keymap.of([leaveBy("ArrowUp", -1), leaveBy("ArrowDown", 1)]),
         BASICS,

@@ -1,6 +1,7 @@
 import compilerUrl from "@typescript/old/lib/typescript.js?url";
 import type TypeScript from "@typescript/typescript6";
-import {HOME, Project, type TypedCell} from "./project.js";
+import {LocalFiles} from "./local-files.js";
+import {Project, type TypedCell} from "./project.js";
 
 export interface Question {
   ask: keyof Answers;
@@ -31,38 +32,13 @@ export interface Answers {
 const MODULE_NOT_FOUND = [2307, 2882];
 const SIGNATURE_CHARACTERS = 700;
 
-let opening: Promise<Project> | undefined;
+let opening: Promise<LocalFiles> | undefined;
 
 async function openProject(kinds: Question["kinds"]): Promise<Project> {
   // The compiler is one large script, and is served as it is to keep our own build quick.
   const script = await (await fetch(compilerUrl)).text();
   // oxlint-disable-next-line typescript/no-implied-eval
   return new Project(new Function(`${script}\nreturn ts;`)() as typeof TypeScript, kinds);
-}
-
-/** Fetches the local scripts that some code imports, and those that they do. */
-async function fetchImports(
-  project: Project,
-  code: string,
-  from: string,
-  files: string,
-  seen: Set<string>
-): Promise<void> {
-  for (const {fileName} of project.ts.preProcessFile(code).importedFiles) {
-    if (!/^\..*\.[jt]s$/.test(fileName)) continue;
-    for (const name of new Set([fileName.replace(/js$/, "ts"), fileName])) {
-      const path = from.replace(/[^/]*$/, "") + name;
-      const inProject = decodeURI(new URL(path, `file://${HOME}`).pathname);
-      if (seen.has(inProject)) break;
-      const response = await fetch(files + encodeURIComponent(path));
-      if (!response.ok) continue;
-      const text = await response.text();
-      seen.add(inProject);
-      project.write(inProject, text);
-      await fetchImports(project, text, path, files, seen);
-      break;
-    }
-  }
 }
 
 async function answer({
@@ -74,14 +50,12 @@ async function answer({
   kinds,
   files
 }: Question): Promise<Answers[typeof ask]> {
-  const project = await (opening ??= openProject(kinds));
+  const local = await (opening ??= openProject(kinds).then((made) => new LocalFiles(made, files)));
+  const {project} = local;
   const {ts, service} = project;
-  if (ask === "errors") {
-    const seen = new Set<string>();
-    for (const {text} of cells.filter(({text}) => text.includes("import"))) {
-      await fetchImports(project, text, "", files, seen);
-    }
-  }
+  local.address = files;
+  if (ask === "errors") local.forget();
+  for (const {text} of cells) await local.fetchImports(text);
   const path = project.open(cells, id);
   const docs = (found: Pick<TypeScript.QuickInfo, "displayParts" | "documentation">): Docs => ({
     signature: ts.displayPartsToString(found.displayParts).slice(0, SIGNATURE_CHARACTERS),

@@ -59,6 +59,10 @@ export class Project {
     this.#declareWords(kinds);
   }
 
+  has(path: string): boolean {
+    return this.#files.has(path);
+  }
+
   write(path: string, text: string): void {
     if (this.#files.get(path) === text) return;
     this.#files.set(path, text);

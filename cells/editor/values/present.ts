@@ -1,6 +1,7 @@
 import {Inspector} from "@observablehq/inspector";
 import {html} from "../dom.js";
 import {messageOf} from "../../runtime/fault.js";
+import {makeAccessible} from "./accessible.js";
 import {plotDownloads} from "./plot-downloads.js";
 import {isRows, table} from "./table.js";
 import {isTypedArray, typedArray} from "./typed-array.js";
@@ -9,17 +10,29 @@ import {isTypedArray, typedArray} from "./typed-array.js";
 export function present(value: unknown, output: Element): Node[] {
   // Showing an element that stands in another cell would take it from there.
   if (value instanceof Node && (!value.isConnected || output.contains(value))) {
-    return [value, ...(value instanceof Element ? plotDownloads(value) : [])];
+    if (!(value instanceof Element)) return [value];
+    makeAccessible(value);
+    return [value, ...plotDownloads(value)];
   }
   if (isTypedArray(value)) return [typedArray(value)];
   if (isRows(value)) return [table(value)];
   const kind = Object.prototype.toString.call(value);
   if (kind === "[object GPUBuffer]") {
-    return [later(import("./buffer.js").then(({showBuffer}) => showBuffer(value as GPUBuffer)))];
+    return [
+      later(
+        import("../../views/gpu-values/buffer.js").then(({showBuffer}) =>
+          showBuffer(value as GPUBuffer)
+        )
+      )
+    ];
   }
   if (kind === "[object GPUTexture]") {
     return [
-      later(import("./texture.js").then(({showTexture}) => showTexture(value as GPUTexture)))
+      later(
+        import("../../views/gpu-values/texture.js").then(({showTexture}) =>
+          showTexture(value as GPUTexture)
+        )
+      )
     ];
   }
   const node = html`<div></div>`;

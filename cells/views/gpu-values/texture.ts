@@ -1,9 +1,9 @@
-import {html} from "../dom.js";
+import {html} from "../../editor/dom.js";
 import {createBuffer, readBuffer} from "../../../gpu/device/buffers.js";
 import {run, submit} from "../../../gpu/device/job.js";
 import {compileKernel} from "../../../gpu/device/kernel.js";
 import type {Scope} from "../../../gpu/device/scope.js";
-import {formatNumber} from "./format.js";
+import {formatNumber} from "../../editor/values/format.js";
 import {onGpu} from "./on-gpu.js";
 import code from "./texels.wgsl?raw";
 

@@ -1,11 +1,11 @@
-import {html} from "../dom.js";
+import {html} from "../../editor/dom.js";
 import {readBuffer} from "../../../gpu/device/buffers.js";
 import {lastBound} from "../../runtime/device-bindings.js";
 import {messageOf} from "../../runtime/fault.js";
-import {formatBytes} from "./format.js";
+import {formatBytes} from "../../editor/values/format.js";
 import {onGpu} from "./on-gpu.js";
-import {isRows, table} from "./table.js";
-import {boundType, decode} from "./wgsl-layout.js";
+import {isRows, table} from "../../editor/values/table.js";
+import {boundType, decodeAs} from "./decode.js";
 
 const SHOWN_BYTES = 2 ** 20;
 
@@ -19,18 +19,18 @@ export async function showBuffer(buffer: GPUBuffer): Promise<Element> {
   }
   const size = Math.min(buffer.size & ~3, SHOWN_BYTES);
   const bytes = await onGpu((scope) => scope.turn(() => readBuffer(scope, buffer, {size})));
-  const {code = "", group = 0, binding = 0} = lastBound.get(buffer) ?? {};
+  const bound = lastBound(buffer);
   const contents = html`<div></div>`;
   function show(type: string): void {
     try {
-      contents.replaceChildren(table(asRows(decode(bytes, type, code))));
+      contents.replaceChildren(table(asRows(decodeAs(bytes, type, bound?.code))));
     } catch (error) {
       contents.replaceChildren(
         html`<p class="fault">Cannot read it as ${type}: ${messageOf(error)}</p>`
       );
     }
   }
-  const type = boundType(code, group, binding) ?? "array<u32>";
+  const type = (bound && boundType(bound)) ?? "array<u32>";
   show(type);
   const part = size < buffer.size ? `the first ${formatBytes(size)} of ` : "";
   return html`<div>
@@ -50,7 +50,9 @@ export async function showBuffer(buffer: GPUBuffer): Promise<Element> {
 
 function asRows(value: unknown): Record<string, unknown>[] {
   if (isRows(value)) return value.map((row, index) => ({"#": index, ...row}));
-  if (Array.isArray(value)) return value.map((value: unknown, index) => ({"#": index, value}));
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) {
+    return Array.from(value as unknown[], (value, index) => ({"#": index, value}));
+  }
   if (typeof value !== "object") return [{value}];
   return Object.entries(value!).map(([member, value]) => ({member, value}));
 }

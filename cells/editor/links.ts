@@ -1,0 +1,20 @@
+import {fileAddress} from "../runtime/files.js";
+import {SHIPPED} from "../runtime/protocol.js";
+import {currentNotebook} from "../runtime/server.js";
+import {pageOf} from "./file-actions.js";
+
+/**
+ * Makes relative links in outputs lead to the notebooks and files beside this one. The links are
+ * not rewritten, since a report would then carry the token.
+ */
+export function followLinks(root: Element): void {
+  root.addEventListener("click", (event) => {
+    const href = (event.target as Element).closest(".output a")?.getAttribute("href");
+    if (!href || /^([a-z][a-z\d+.-]*:|[/#?])/i.test(href)) return;
+    event.preventDefault();
+    const path = decodeURI(href.replace(/[#?].*/, ""));
+    if (!/\.html$/i.test(path)) return void open(fileAddress(path));
+    const folder = new RegExp(`^(${SHIPPED})?(.*/)?`).exec(currentNotebook())![0];
+    location.assign(pageOf(folder + path.replace(/^\.\//, "")));
+  });
+}
