@@ -1,4 +1,5 @@
 import {defineConfig, type Plugin} from "vite";
+import {noteBundled, writeNotices} from "./scripts/notices.js";
 
 /** Notebook Kit would bring all of TypeScript, and a parser for a dialect that we do not run. */
 function withoutKitCompilers(): Plugin {
@@ -24,9 +25,16 @@ function dracoWithoutFiles(): Plugin {
 
 export default defineConfig({
   base: "./",
-  builder: {},
-  plugins: [withoutKitCompilers(), dracoWithoutFiles()],
-  worker: {format: "es", plugins: () => [dracoWithoutFiles()]},
+  builder: {
+    sharedConfigBuild: true,
+    async buildApp(builder) {
+      for (const environment of Object.values(builder.environments))
+        await builder.build(environment);
+      writeNotices("dist/page/third-party.txt");
+    }
+  },
+  plugins: [withoutKitCompilers(), dracoWithoutFiles(), noteBundled()],
+  worker: {format: "es", plugins: () => [dracoWithoutFiles(), noteBundled()]},
   environments: {
     // The page.
     client: {
@@ -37,6 +45,21 @@ export default defineConfig({
         chunkSizeWarningLimit: Infinity,
         // The vocabulary imports every word lazily, even the few that the page has loaded anyway.
         rolldownOptions: {checks: {ineffectiveDynamicImport: false}}
+      }
+    },
+    // What answers for our server on a static host.
+    site: {
+      consumer: "client",
+      build: {
+        outDir: "dist/page",
+        emptyOutDir: false,
+        copyPublicDir: false,
+        lib: {
+          entry: "cells/site/service-worker.ts",
+          name: "site",
+          formats: ["iife"],
+          fileName: () => "service-worker.js"
+        }
       }
     },
     // The profiler alone, as one file that needs no other.
@@ -57,7 +80,12 @@ export default defineConfig({
         outDir: "dist/cli",
         copyPublicDir: false,
         rolldownOptions: {
-          input: {main: "cli/main.ts", node: "cli/node.ts", "apart-tasks": "cli/apart-tasks.ts"}
+          input: {
+            main: "cli/main.ts",
+            site: "cli/site/main.ts",
+            node: "cli/node.ts",
+            "apart-tasks": "cli/apart-tasks.ts"
+          }
         }
       },
       resolve: {noExternal: true, external: ["webgpu", "playwright-core", "koffi", "rolldown"]}

@@ -13,7 +13,20 @@ import {traceCommand} from "./commands/trace.js";
 const program = new Command("warpbook")
   .description(manifest.description)
   .version(manifest.version)
-  .enablePositionalOptions();
+  .enablePositionalOptions()
+  .addHelpText(
+    "after",
+    `
+Examples:
+  warpbook                                    open the editor on this folder
+  warpbook ray-tracer                         open a shipped notebook
+  warpbook run mine.html --print runs         run a notebook without a window
+  warpbook export ray-tracer -o report.html   write a report
+  warpbook profile kernel.wgsl --workgroups 64
+  warpbook occupancy --arch sm_86 --registers 64 --workgroup-size 128
+
+Each command has help of its own: warpbook run --help`
+  );
 
 program.addCommand(serve, {isDefault: true});
 program.addCommand(run);

@@ -1,8 +1,9 @@
 import {statSync} from "node:fs";
 import {Command, InvalidArgumentError} from "commander";
 import {findNotebook} from "../find-notebook.js";
+import {readResultsFiles} from "../results-files.js";
 import {stateFolder} from "../server/memories.js";
-import {type Server, startServer} from "../server/server.js";
+import {type Server, type ServerOptions, startServer} from "../server/server.js";
 
 /** The browser keeps unsaved work by port, so the same one is used whenever it is free. */
 const USUAL_PORTS = Array.from({length: 20}, (_, index) => 4732 + index);
@@ -12,26 +13,31 @@ export const serve = new Command("serve")
   .argument("[target]", "a folder, a notebook's path, or a shipped notebook's name", ".")
   .option("--port <N>", "listen on this port of the loopback address", parsePort)
   .option("--no-open", "only print the address")
-  .action(async (target: string, options: {port?: number; open: boolean}) => {
+  .option("--overlay <FILE...>", "show these results files beside the notebook's own results")
+  .action(async (target: string, options: {port?: number; open: boolean; overlay?: string[]}) => {
+    const {overlay: files = []} = options;
     const isFolder = statSync(target, {throwIfNoEntry: false})?.isDirectory();
     const {folder, notebook} = isFolder ? {folder: target, notebook: ""} : findNotebook(target);
+    if (isFolder && files.length > 0) throw new Error("--overlay needs a notebook, not a folder");
+    await readResultsFiles(files);
     const server = await listen(
-      folder,
+      {folder, files},
       options.port === undefined ? [...USUAL_PORTS, 0] : [options.port]
     );
-    const url = server.url(notebook);
+    const url =
+      server.url(notebook) + files.map((file) => `&overlay=${encodeURIComponent(file)}`).join("");
     console.log(url);
     if (!options.open) return;
     const {default: open} = await import("open");
     await open(url).catch(() => console.error("Open that address in Chrome."));
   });
 
-async function listen(folder: string, [port, ...others]: number[]): Promise<Server> {
+async function listen(served: ServerOptions, [port, ...others]: number[]): Promise<Server> {
   try {
-    return await startServer({folder, port, stateFolder: stateFolder()});
+    return await startServer({...served, port, stateFolder: stateFolder()});
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== "EADDRINUSE") throw error;
-    if (others.length > 0) return listen(folder, others);
+    if (others.length > 0) return listen(served, others);
     throw new Error(`port ${port} is in use: choose another with --port`, {cause: error});
   }
 }

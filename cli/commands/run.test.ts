@@ -1,0 +1,123 @@
+import {execFileSync, spawn} from "node:child_process";
+import {once} from "node:events";
+import {existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from "node:fs";
+import {tmpdir} from "node:os";
+import {join} from "node:path";
+import {afterAll, expect, test} from "vitest";
+import {notebookOf} from "../test-browser.js";
+import {MAIN, warpbook} from "../test-command.js";
+
+const cwd = mkdtempSync(join(tmpdir(), "warpbook-run-"));
+afterAll(() => rmSync(cwd, {recursive: true}));
+
+const write = (name, contents) => writeFileSync(join(cwd, name), contents);
+const read = (name) => readFileSync(join(cwd, name), "utf8");
+
+/** Chrome's processes name their profile, which lies in the temporary folder that they were given. */
+const options = {cwd, env: {...process.env, TMPDIR: cwd}};
+const browsers = () =>
+  execFileSync("ps", ["-eww", "-o", "args"], {encoding: "utf8"})
+    .split("\n")
+    .filter((line) => line.includes(`--user-data-dir=${cwd}`));
+
+write("one.html", notebookOf(["const a = 1;"]));
+
+test("a shard runs on a mesh that a parameter names, and its file merges with gaps told", async () => {
+  write("a mesh.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  write(
+    "mesh.html",
+    notebookOf([
+      "const source = view(scenePicker());",
+      "const scene = await loadScene(source);",
+      "const runs = sweep({n: [1, 2, 3]}, () => ({loaded: scene.name}));"
+    ])
+  );
+  const flags = [
+    "--param",
+    `source=${join(cwd, "a mesh.obj")}`,
+    "--shard",
+    "1/2",
+    "--save",
+    "1.json"
+  ];
+  const ran = await warpbook(["run", "mesh.html", ...flags, "--print", "runs", "--json"], options);
+  expect(ran).toMatchObject({code: 0, stderr: ""});
+  expect(JSON.parse(ran.stdout)).toMatchObject({
+    values: {runs: [{n: 1, loaded: expect.stringContaining("a mesh")}, {n: 3}]},
+    errors: [],
+    adapter: {name: expect.any(String)}
+  });
+  expect(JSON.parse(read("1.json")).runs).toMatchObject([
+    {
+      command: "warpbook run mesh.html --param 'source=a mesh.obj' --shard 1/2",
+      settings: {source: "a mesh.obj"}
+    }
+  ]);
+
+  const refused = await warpbook(["merge", "1.json", "-o", "all.json"], options);
+  expect(refused).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining("no file has shard 2 of 2")
+  });
+  expect(existsSync(join(cwd, "all.json"))).toBe(false);
+  const merged = await warpbook(
+    ["merge", "1.json", "1.json", "-o", "all.json", "--allow-gaps", "--json"],
+    options
+  );
+  expect(JSON.parse(merged.stdout)).toMatchObject({
+    points: 2,
+    duplicates: ["runs: 1.json repeats points 0, 2"]
+  });
+});
+
+test("a cell that never yields is named when time runs out, and no browser is left", async () => {
+  write("loop.html", notebookOf(["const a = 1;", "let b = a;\nwhile (true) b++;"]));
+  const {code, stderr} = await warpbook(["run", "loop.html", "--timeout", "4"], options);
+  expect(code).toBe(1);
+  expect(stderr).toMatch(
+    /^Running on .+\nwarpbook: loop.html: cell 2 \(b\): the time limit of 4 s ran out\n$/
+  );
+  await expect.poll(browsers, {timeout: 10_000}).toEqual([]);
+});
+
+test("Ctrl-C leaves no browser behind", async () => {
+  write("wait.html", notebookOf(["await new Promise(() => {});"]));
+  const child = spawn(process.execPath, [MAIN, "run", "wait.html"], options);
+  await once(child.stderr, "data");
+  expect(browsers()).not.toEqual([]);
+  child.kill("SIGINT");
+  expect(await once(child, "exit")).toEqual([130, null]);
+  await expect.poll(browsers, {timeout: 10_000}).toEqual([]);
+});
+
+test.skipIf(process.platform !== "linux")("without Chrome it says how to get it", async () => {
+  const {code, stderr} = await warpbook(["run", "one.html"], {cwd, env: {PATH: cwd}});
+  expect(code).toBe(1);
+  expect(stderr).toContain("apt install chromium");
+});
+
+test.each([
+  [["nothing"], "nothing: no such notebook"],
+  [["one.html", "--param", "a"], "NAME=VALUE"],
+  [["one.html", "--shard", "0/2"], "counts from 1"],
+  [["one.html", "--timeout", "soon"], "seconds"],
+  [["one.html", "--overlay", "one.html"], "one.html: this is not JSON"],
+  [["one.html", "--save", "gone/a.json"], "there is no folder gone"]
+])("run %j is refused, in JSON too", async (words, cause) => {
+  const {code, stdout, stderr} = await warpbook(["run", "--json", ...words], options);
+  expect(code).toBe(1);
+  expect(stderr).toContain(cause);
+  expect(JSON.parse(stdout)).toEqual({
+    values: {},
+    errors: [{message: expect.stringContaining(cause)}],
+    adapter: null
+  });
+});
+
+test("export writes a PDF, and will not overwrite a notebook", async () => {
+  const refused = await warpbook(["export", "one.html", "-o", "one.html"], options);
+  expect(refused).toMatchObject({code: 1, stderr: expect.stringContaining("it is a notebook")});
+  const {stdout} = await warpbook(["export", "one.html", "-o", "one.pdf", "--json"], options);
+  expect(JSON.parse(stdout).output).toBe("one.pdf");
+  expect(read("one.pdf")).toMatch(/^%PDF-[^]*\/Title \(Test\)[^]*%%EOF/);
+});

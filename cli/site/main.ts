@@ -1,0 +1,24 @@
+// The second half of `npm run build`.
+
+import {join} from "node:path";
+import {launchBrowser} from "../browser.js";
+import {packageRoot} from "../package-root.js";
+import {shippedFolder} from "../server/shelf.js";
+import {buildSite} from "./site.js";
+
+const site = join(packageRoot, "dist", "site");
+const browser = process.argv.includes("--no-reports")
+  ? undefined
+  : await launchBrowser().catch(({message}: Error) => {
+      console.error(`The site will have no reports. ${message}`);
+      return undefined;
+    });
+try {
+  await buildSite(shippedFolder, site, browser);
+  console.log(`Wrote the static site to ${site}`);
+} catch (error) {
+  console.error((error as Error).message);
+  process.exitCode = 1;
+} finally {
+  await browser?.close();
+}

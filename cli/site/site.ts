@@ -1,0 +1,84 @@
+import {
+  cpSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync
+} from "node:fs";
+import {join, sep} from "node:path";
+import type {Browser} from "playwright-core";
+import {isScript} from "../../cells/format/notebook.js";
+import {readNotebook} from "../../cells/format/read.js";
+import {type Listed, SHIPPED} from "../../cells/runtime/protocol.js";
+import {FILES, MANIFEST, type Manifest, REPORTS} from "../../cells/site/manifest.js";
+import {runHeadless} from "../headless.js";
+import {describeFailures} from "../notebook-command.js";
+import {packageRoot} from "../package-root.js";
+import {bundle} from "../server/bundle.js";
+import {Memories} from "../server/memories.js";
+import {Neighbours} from "../server/neighbours.js";
+import {Shelf} from "../server/shelf.js";
+import {reportIndex, withFallback} from "./pages.js";
+
+const REPORT_SECONDS = 1200;
+const SPECIFIER = /\b(?:from|import)\s*\(?\s*["']([^"'\n]+)["']/g;
+
+/** Writes the page and a folder's notebooks as a static site. With a browser, it has reports. */
+export async function buildSite(folder: string, site: string, browser?: Browser): Promise<void> {
+  rmSync(site, {recursive: true, force: true});
+  cpSync(join(packageRoot, "dist", "page"), site, {recursive: true});
+  cpSync(join(packageRoot, "LICENSE"), join(site, "LICENSE"));
+  cpSync(folder, join(site, FILES), {
+    recursive: true,
+    filter: (path) => !path.endsWith(".test.ts")
+  });
+  mkdirSync(join(site, REPORTS));
+  const write = (path: string, text: string): void => writeFileSync(join(site, path), text);
+
+  const shelf = new Shelf(folder, new Memories());
+  const manifest: Manifest = {shipped: [], files: filesIn(join(site, FILES)), modules: {}};
+  for (const listed of shelf.list().own.filter(({notebook}) => !notebook.includes("/"))) {
+    const {notebook} = listed;
+    for (const specifier of importsOf(shelf.read(notebook).text)) {
+      const bundled = await bundle(new Neighbours(shelf, notebook), specifier);
+      // What only looked like an import fails here, and a real one fails its notebook's report.
+      if ("error" in bundled) continue;
+      manifest.modules[specifier] ??= `assets/import-${Object.keys(manifest.modules).length}.js`;
+      write(manifest.modules[specifier], bundled.code);
+    }
+    const entry: Listed = {...listed, notebook: SHIPPED + notebook};
+    if (browser)
+      write((entry.report = REPORTS + notebook), await report(browser, folder, notebook));
+    manifest.shipped.push(entry);
+  }
+  write(MANIFEST, JSON.stringify(manifest));
+  write(`${REPORTS}index.html`, reportIndex(manifest.shipped));
+  write("index.html", withFallback(readFileSync(join(site, "index.html"), "utf8")));
+  // GitHub Pages would otherwise leave out the files whose names start with an underscore.
+  write(".nojekyll", "");
+}
+
+async function report(browser: Browser, folder: string, notebook: string): Promise<string> {
+  console.error(`Running ${notebook} for its report`);
+  const request = {params: {}, print: [], report: true, command: `warpbook export ${notebook}`};
+  const {errors, report} = await runHeadless(browser, join(folder, notebook), request, {
+    timeoutSeconds: REPORT_SECONDS
+  });
+  if (errors.length > 0) throw new Error(describeFailures(notebook, errors));
+  return report!;
+}
+
+function importsOf(file: string): Set<string> {
+  const scripts = readNotebook(file).cells.filter(({type}) => isScript(type));
+  return new Set(
+    scripts.flatMap(({text}) => [...text.matchAll(SPECIFIER)].map(([, name]) => name))
+  );
+}
+
+function filesIn(folder: string): string[] {
+  return readdirSync(folder, {recursive: true, encoding: "utf8"})
+    .filter((path) => statSync(join(folder, path)).isFile())
+    .map((path) => path.replaceAll(sep, "/"));
+}
