@@ -50,7 +50,7 @@ export async function countDispatch(
   const {workgroupSize} = module;
   const replay = new Replay(plan, boundBytes);
   const context = {replay, offsets, placeOf: sitePlacer(module, dispatch.kernel.label)};
-  const tally = new Tally(plan, placement);
+  const tally = new Tally(plan, replay.program, placement);
   const warpsEach = Math.ceil(workgroupSize / lanes);
   const keepEvery = Math.ceil((sample.length * warpsEach) / keepWarps) | 1;
   const warps: Warp[] = [];

@@ -34,8 +34,10 @@ export function deviceDependencies(module: Module): string[] {
   for (const param of module.entry.params) {
     const type = module.typeOf(param.name);
     const inputs = type.kind === "struct" ? (type.structElem?.members ?? []) : [param];
-    if (inputs.some((input) => builtinOf(input)?.includes("subgroup")))
-      note("subgroups", param.name);
+    if (!inputs.some((input) => builtinOf(input)?.includes("subgroup"))) continue;
+    visitAst(module.entry.body, (elem) => {
+      if (elem.kind === "ref" && module.declarationOf(elem) === param) note("subgroups", elem);
+    });
   }
   const discarded = new Set<AbstractElem>();
   for (const fn of reachableFunctions(module)) {

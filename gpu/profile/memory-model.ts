@@ -64,17 +64,18 @@ export class Cache {
   }
 }
 
-const depths = new Uint8Array(64);
-const queues = new Uint32Array(64 * BANKS);
-const deepest = new Uint8Array(8);
+const memory = new Uint8Array(64 + 8);
+const [depths, deepest] = [memory.subarray(0, 64), memory.subarray(64)];
+const memoryWords = new Int32Array(memory.buffer);
+const queues = new Int32Array(64 * BANKS);
 
 /** The passes through L1's banks that a request of `width` bytes a lane takes. */
 export function loadUnitWavefronts(lanes: Lanes, addresses: Uint32Array, width: number): number {
   const widthBits = width > 8 ? 4 : width > 4 ? 3 : 2;
   // As many lanes go together as there are banks of their width.
   const groupBits = 7 - widthBits;
-  depths.fill(0);
-  deepest.fill(0);
+  // For so few bytes, a loop is several times as fast as `fill`.
+  for (let i = 0; i < memoryWords.length; i++) memoryWords[i] = 0;
   let wavefronts = 0;
   for (let i = 0; i < lanes.length; i++) {
     const group = lanes[i] >> groupBits;

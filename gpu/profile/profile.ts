@@ -14,7 +14,7 @@ export type {StageProfile};
 export interface ProfileOptions {
   /** Lanes in a warp: 32 unless given, or 64. */
   lanes?: number;
-  /** About how many warps of each stage to trace: 2,048 unless given, all with Infinity. */
+  /** About how many warps of each stage to trace: 1,536 unless given, all with Infinity. */
   sampleWarps?: number;
   /** The same seed picks the same warps. */
   seed?: number;
@@ -32,7 +32,7 @@ const LEAST_WARPS = 64;
 export async function profile(
   parent: Scope,
   job: Job,
-  {lanes = 32, sampleWarps = 2048, seed = 1, stages, keepResults = false}: ProfileOptions = {}
+  {lanes = 32, sampleWarps = 1536, seed = 1, stages, keepResults = false}: ProfileOptions = {}
 ): Promise<StageProfile[]> {
   if (lanes !== 32 && lanes !== 64) throw new RangeError(`A warp has 32 or 64 lanes, not ${lanes}`);
   if (!(sampleWarps >= 1))

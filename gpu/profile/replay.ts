@@ -1,4 +1,5 @@
-import type {Access, Branch, Index, Op, Plan, Step} from "./plan.js";
+import type {Access, Branch, Index, Plan, Step} from "./plan.js";
+import {type Node, type Program, programOf, type Stretch} from "./program.js";
 import {CHUNK_WORDS} from "./trace.js";
 
 /** The lanes that are active, in no order. */
@@ -6,7 +7,7 @@ export type Lanes = readonly number[];
 
 /** Watches a warp run. */
 export interface Observer {
-  step(step: Step, lanes: Lanes): void;
+  stretch(stretch: Stretch, lanes: Lanes): void;
   /** `addresses`, by lane, are offsets into the variable, before the pieces' own. */
   access(access: Access, lanes: Lanes, addresses: Uint32Array): void;
   branch?(branch: Branch, lanes: Lanes, divergent: boolean): void;
@@ -24,7 +25,7 @@ export interface WarpTrace {
 }
 
 const NONE: Lanes = [];
-const NOBODY: Observer = {step() {}, access() {}};
+const NOBODY: Observer = {stretch() {}, access() {}};
 const MAX_LANES = 64;
 const LAST_WORD = CHUNK_WORDS - 1;
 
@@ -32,16 +33,18 @@ const LAST_WORD = CHUNK_WORDS - 1;
 export class Replay {
   /** How many words the last warp read. */
   events = 0;
-  readonly #body: Node[];
+  readonly program: Program;
   readonly #slots: Uint32Array[];
+  /** By slot, the length of the array that is indexed. */
+  readonly #counts: Uint32Array;
   readonly #zeros = new Uint32Array(MAX_LANES);
   /** By label, the lanes that have left a block early. */
   readonly #waiting: {lanes: Lanes; since: number; cause?: Branch}[][];
   /** Instructions run so far, and the branch that parted the lanes now running from the rest. */
   #clock = 0;
   #cause?: Branch;
-  readonly #cursors = new Uint32Array(MAX_LANES);
-  readonly #paths = new Uint32Array(MAX_LANES);
+  readonly #cursors = new Int32Array(MAX_LANES);
+  readonly #paths = new Int32Array(MAX_LANES);
   /** The word that each active lane has just read. */
   readonly #read = new Uint32Array(MAX_LANES);
   #words: Uint32Array = this.#zeros;
@@ -52,21 +55,23 @@ export class Replay {
     /** The bytes bound to each storage variable. */
     readonly boundBytes: Record<string, number>
   ) {
-    this.#body = wrap(plan.body);
+    this.program = programOf(plan);
     this.#slots = Array.from({length: plan.slots}, () => new Uint32Array(MAX_LANES));
+    this.#counts = new Uint32Array(plan.slots);
     this.#waiting = Array.from({length: plan.labels}, () => []);
   }
 
   run({words, chunk, lanes: count}: WarpTrace, observer: Observer): void {
-    const lanes = Array.from({length: count}, (_, lane) => lane);
+    const lanes = [...Array(count).keys()];
     [this.#words, this.#observer, this.events] = [words, observer, count];
     for (const lane of lanes) this.#cursors[lane] = (chunk + lane) * CHUNK_WORDS;
     this.#paths.fill(0);
     this.#clock = 0;
-    this.#run(this.#body, lanes);
+    this.#run(this.program.body, lanes);
     // Kept warps hold on to this replay, which must not hold on to the whole trace.
     [this.#words, this.#observer] = [this.#zeros, NOBODY];
-    if (lanes.some((lane) => words[this.#cursors[lane]] !== this.#paths[lane])) throw mismatch();
+    if (lanes.some((lane) => (words[this.#cursors[lane]] | 0) !== this.#paths[lane]))
+      throw mismatch();
   }
 
   /** Returns the lanes that reach the end. */
@@ -74,9 +79,9 @@ export class Replay {
     for (let i = 0; i < nodes.length && lanes.length > 0; i++) {
       const node = nodes[i];
       switch (node.kind) {
-        case "step":
+        case "stretch":
           this.#clock += node.op.instructions;
-          this.#observer.step(node.op, lanes);
+          this.#observer.stretch(node.op, lanes);
           break;
         case "access":
           this.#observer.access(node.op, lanes, this.#slot(node.op.slot));
@@ -114,8 +119,9 @@ export class Replay {
   }
 
   #index(op: Index, lanes: Lanes): void {
-    const {stride, count = Math.floor((this.boundBytes[op.variable.name] - op.start) / stride)} =
-      op;
+    const {stride} = op;
+    const count = (this.#counts[op.slot] ||=
+      op.count ?? Math.floor((this.boundBytes[op.variable.name] - op.start) / stride));
     const from = this.#slot(op.from);
     const to = this.#slots[op.slot];
     const indices = this.#next(op.probe, lanes);
@@ -132,12 +138,14 @@ export class Replay {
     const first = choices[lanes[0]];
     let divergent = false;
     for (let i = 0; i < lanes.length; i++) {
-      if (choices[lanes[i]] >= arms.length) throw mismatch();
-      if (choices[lanes[i]] !== first) divergent = true;
+      const choice = choices[lanes[i]];
+      if (choice >= arms.length) throw mismatch();
+      if (choice !== first) divergent = true;
     }
     this.#observer.branch?.(op, lanes, divergent);
     if (!divergent) return this.#run(arms[first], lanes);
-    const parts = arms.map((): number[] => []);
+    const parts: number[][] = [];
+    while (parts.length < arms.length) parts.push([]);
     for (let i = 0; i < lanes.length; i++) parts[choices[lanes[i]]].push(lanes[i]);
     const cause = this.#cause;
     let after = NONE;
@@ -165,8 +173,8 @@ export class Replay {
       const lane = lanes[i];
       const at = cursors[lane] + 1;
       read[lane] = words[at - 1];
-      cursors[lane] = (at & LAST_WORD) === LAST_WORD ? words[at] * CHUNK_WORDS : at;
-      paths[lane] = Math.imul(paths[lane], 31) + probe;
+      cursors[lane] = (at & LAST_WORD) === LAST_WORD ? Math.imul(words[at], CHUNK_WORDS) : at;
+      paths[lane] = (Math.imul(paths[lane], 31) + probe) | 0;
     }
     this.events += lanes.length;
     if (this.events > words.length) throw mismatch();
@@ -201,19 +209,6 @@ function join(a: Lanes, b: Lanes, all: Lanes): Lanes {
   const both = a.slice();
   for (let i = 0; i < b.length; i++) both.push(b[i]);
   return both;
-}
-
-/** An op in a wrapper of one shape, which the engine tells apart far faster than the ops' many. */
-type Node<O = Op> = O extends Op ? {kind: O["kind"]; op: O; bodies: Node[][]} : never;
-
-function wrap(ops: Op[], done = new Map<Op, Node[]>()): Node[] {
-  return ops.flatMap((op) => {
-    // A function's ops are shared by all its calls.
-    if (done.has(op)) return done.get(op)!;
-    const inner = "arms" in op ? op.arms : "body" in op ? [op.body] : [];
-    const node = {kind: op.kind, op, bodies: inner.map((body) => wrap(body, done))} as Node;
-    return done.set(op, [node]).get(op)!;
-  });
 }
 
 function mismatch(): Error {

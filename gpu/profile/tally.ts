@@ -1,9 +1,12 @@
 import {Counters, Modelled} from "./counters.js";
 import {BANKS, Cache, LINE_BYTES, loadUnitWavefronts, SECTOR_BYTES} from "./memory-model.js";
 import type {Access, Branch, Plan, Step} from "./plan.js";
+import type {Program, Stretch} from "./program.js";
 import type {Lanes, Observer} from "./replay.js";
 
 const MAX_GAPS = 32;
+/** After this many requests, a site's gaps are sampled only now and then. */
+const ENOUGH_PAIRS = 64;
 
 /** All that is known of one site. */
 export class SiteTally {
@@ -11,13 +14,14 @@ export class SiteTally {
   laneExecutions = 0;
   readonly counters = new Counters();
   readonly modelled = new Modelled();
-  /** How often neighbouring lanes were found so many bytes apart, from one pair in each request. */
+  /** How often neighbouring lanes were found so many bytes apart, from one pair a request. */
   readonly gaps = new Map<number, number>();
   pairs = 0;
   #turn = 0;
 
   samplePair(lanes: Lanes, addresses: Uint32Array): void {
-    const at = (this.#turn++ * 7) % (lanes.length - 1);
+    if (this.#turn++ > ENOUGH_PAIRS && this.#turn % 17 !== 0) return;
+    const at = (this.#turn * 7) % (lanes.length - 1);
     const [a, b] = [lanes[at], lanes[at + 1]];
     const gap = Math.abs((addresses[b] - addresses[a]) / (b - a));
     if (gap === 0) return;
@@ -33,7 +37,7 @@ export type Placement = Record<string, number>;
 /** Counts what the warps of one dispatch do, site by site. */
 export class Tally implements Observer {
   readonly sites: SiteTally[];
-  /** How many sites have run. */
+  /** How many stretches have run. */
   reached = 0;
   instructions = 0;
   laneInstructions = 0;
@@ -43,13 +47,17 @@ export class Tally implements Observer {
   readonly #distinct = new Uint32Array(64);
   readonly #banks = new Uint16Array(BANKS);
 
+  /** For each stretch, its executions by warps and by lanes. */
+  readonly #runs: Float64Array;
   #weight = 1;
 
   constructor(
     readonly plan: Plan,
+    readonly program: Program,
     readonly placement: Placement
   ) {
     this.sites = plan.sites.map(() => new SiteTally());
+    this.#runs = new Float64Array(2 * program.stretches.length);
   }
 
   /** What follows counts for as many workgroups as this one stands for. */
@@ -60,6 +68,12 @@ export class Tally implements Observer {
 
   /** Works out what follows from how often each statement ran. */
   finish(): void {
+    for (const {id, steps} of this.program.stretches) {
+      for (const step of steps) {
+        this.sites[step.id].executions += this.#runs[2 * id];
+        this.sites[step.id].laneExecutions += this.#runs[2 * id + 1];
+      }
+    }
     for (const step of this.plan.sites) {
       if (step.kind !== "step") continue;
       const {counters, modelled, executions, laneExecutions} = this.sites[step.id];
@@ -72,8 +86,10 @@ export class Tally implements Observer {
     }
   }
 
-  step({id, instructions}: Step, lanes: Lanes): void {
-    this.#visit(id, lanes);
+  stretch({id, instructions}: Stretch, lanes: Lanes): void {
+    if (this.#runs[2 * id] === 0) this.reached++;
+    this.#runs[2 * id] += this.#weight;
+    this.#runs[2 * id + 1] += this.#weight * lanes.length;
     this.instructions += instructions;
     this.laneInstructions += instructions * lanes.length;
   }
@@ -127,58 +143,52 @@ export class Tally implements Observer {
     const {mode, pieces} = access;
     const distinct = this.#distinct;
     const base = this.placement[access.variable.name];
+    let sectors = 0;
+    let cacheLines = 0;
+    let l1Hits = 0;
+    let l2Hits = 0;
     let wavefronts = 0;
     for (let p = 0; p < pieces.length; p++) {
       const {offset, width} = pieces[p];
-      let sectors = 0;
       let previous = -4;
       for (let i = 0; i < count; i++) {
         // Pieces are aligned, so none straddles two sectors.
         const sector = ((base + offset + distinct[i]) / SECTOR_BYTES) | 0;
         if (sector === previous) continue;
-        if (sector >> 2 !== previous >> 2) counters.cacheLines += weight;
+        if (sector >> 2 !== previous >> 2) cacheLines++;
         previous = sector;
         sectors++;
-        this.#move(mode, sector, modelled);
+        const inL1 = mode !== "atomic" && this.#l1.touch(sector);
+        if (inL1 && mode === "load") l1Hits++;
+        else if (this.#l2.touch(sector)) l2Hits++;
       }
       const bytes = count * width;
-      counters.requests += weight;
-      counters.sectors += weight * sectors;
       counters.idealSectors += weight * Math.ceil(bytes / SECTOR_BYTES);
       counters.idealCacheLines += weight * Math.ceil(bytes / LINE_BYTES);
       counters.bytesUsed += weight * bytes;
-      counters.bytesFetched += weight * (sectors * SECTOR_BYTES);
-      if (mode === "load") {
-        counters.loadRequests += weight;
-        counters.loadSectors += weight * sectors;
-        if (count === 1 && lanes.length > 1) counters.uniformLoads += weight;
-      } else if (mode === "store") {
-        counters.storeRequests += weight;
-        counters.storeSectors += weight * sectors;
-      } else {
-        counters.atomicRequests += weight;
-        counters.atomicSectors += weight * sectors;
-      }
       if (p === 0 || width !== pieces[p - 1].width) {
         wavefronts = loadUnitWavefronts(lanes, addresses, width);
       }
-      modelled.lsuInstructions += weight;
       modelled.lsuWavefronts += weight * wavefronts;
     }
-  }
-
-  #move(mode: Access["mode"], sector: number, modelled: Modelled): void {
-    const weight = this.#weight;
-    const inL1 = mode !== "atomic" && this.#l1.touch(sector);
-    if (mode !== "load") {
-      modelled.l2WriteSectors += weight;
-      this.#l2.touch(sector);
-    } else if (inL1) {
-      modelled.l1HitSectors += weight;
-    } else {
-      modelled.l2ReadSectors += weight;
-      if (!this.#l2.touch(sector)) modelled.dramReadSectors += weight;
+    const requests = weight * pieces.length;
+    counters.requests += requests;
+    counters.sectors += weight * sectors;
+    counters.cacheLines += weight * cacheLines;
+    counters.bytesFetched += weight * sectors * SECTOR_BYTES;
+    modelled.lsuInstructions += requests;
+    if (mode === "load") {
+      counters.loadRequests += requests;
+      counters.loadSectors += weight * sectors;
+      if (count === 1 && lanes.length > 1) counters.uniformLoads += requests;
+      modelled.l1HitSectors += weight * l1Hits;
+      modelled.l2ReadSectors += weight * (sectors - l1Hits);
+      modelled.dramReadSectors += weight * (sectors - l1Hits - l2Hits);
+      return;
     }
+    counters[mode === "store" ? "storeRequests" : "atomicRequests"] += requests;
+    counters[mode === "store" ? "storeSectors" : "atomicSectors"] += weight * sectors;
+    modelled.l2WriteSectors += weight * sectors;
   }
 
   #workgroup({mode, pieces}: Access, {counters, modelled}: SiteTally, count: number): void {
@@ -207,7 +217,6 @@ export class Tally implements Observer {
 
   #visit(id: number, lanes: Lanes): SiteTally {
     const site = this.sites[id];
-    if (site.executions === 0) this.reached++;
     site.executions += this.#weight;
     site.laneExecutions += this.#weight * lanes.length;
     return site;

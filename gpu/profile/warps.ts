@@ -65,8 +65,11 @@ export class Warp {
   steps(): WarpStep[] {
     const steps: WarpStep[] = [];
     this.#context.replay.run(this.#trace, {
-      step: (step, lanes) =>
-        steps.push({...this.#line(step), lanes, instructions: step.instructions}),
+      stretch: (stretch, lanes) => {
+        for (const step of stretch.steps) {
+          steps.push({...this.#line(step), lanes, instructions: step.instructions});
+        }
+      },
       access() {}
     });
     return steps;
@@ -77,7 +80,7 @@ export class Warp {
     const {replay, placeOf, offsets} = this.#context;
     const requests: WarpRequest[] = [];
     replay.run(this.#trace, {
-      step() {},
+      stretch() {},
       access: (access, lanes, byLane) => {
         if (!test(access, placeOf(access))) return;
         const {mode, variable} = access;
