@@ -1,6 +1,7 @@
+import * as Plot from "@observablehq/plot";
 import {html} from "htl";
 import {groups} from "../../gpu/profile/sums.js";
-import {Plot} from "../vocabulary/plot.js";
+import {tablesBehind} from "../report/tables-behind.js";
 import type {Timed} from "./versus.js";
 
 type Row = Timed & {variant: string; device?: string};
@@ -58,17 +59,19 @@ export function variantPlot<R extends Row>(
       ]
     });
   });
-  return html`<figure class="plot-variants">
+  const figure = html`<figure class="plot-variants">
     <h2>${title}</h2>
     <h3>Measured times are medians with their intervals, labelled as a multiple of the first.</h3>
     <div style="display: flex; overflow-x: auto">${plots}</div>
   </figure>` as HTMLElement;
+  tablesBehind.set(figure, () => [rows]);
+  return figure;
 }
 
 interface Panel {
   heading: string;
   most: number;
-  marks: NonNullable<Parameters<typeof Plot.marks>[0]>;
+  marks: Plot.Markish;
 }
 
 const LABEL = {y: "variant", textAnchor: "start", dx: 4} as const;

@@ -43,6 +43,10 @@ export const vocabulary = words({
 
   // Trees and rays
   buildTree: scoped(() => import("../tracer/build-tree.js")),
+  primaryRays: scoped(() => import("../../gpu/tracer/workloads.js")),
+  diffuseRays: scoped(() => import("../../gpu/tracer/workloads.js")),
+  trace: scoped(() => import("../../gpu/tracer/trace.js")),
+  readHits: scoped(() => import("../../gpu/tracer/trace.js")),
 
   // The profiler
   kernelJob: scoped(() => import("../../gpu/profile/kernel-job.js")),
