@@ -1,0 +1,20 @@
+import {afterAll, afterEach, expect} from "vitest";
+import {type CellName, type Tab, TestBrowser} from "../test-browser.js";
+
+/** One browser and server for all the tests of a file. */
+export async function shareBrowser(): Promise<TestBrowser> {
+  const browser = await TestBrowser.start();
+  afterEach(() => browser.closeTabs());
+  afterAll(() => browser.close());
+  return browser;
+}
+
+/** An expectation that is tried until it holds. */
+export function eventually<T>(read: () => T): ReturnType<typeof expect.poll<T>> {
+  return expect.poll(read, {timeout: 40_000, interval: 30});
+}
+
+/** Expects a cell's output to come to read like this. */
+export function shows(tab: Tab, name: CellName, text: string): Promise<void> {
+  return eventually(async () => (await tab.output(name).textContent())?.trim()).toBe(text);
+}
