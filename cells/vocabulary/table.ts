@@ -60,6 +60,11 @@ export const vocabulary = words({
   kernelOccupancy: plain(() => import("./kernel-occupancy.js")),
   architecture: plain(() => import("../../gpu/profile/occupancy.js")),
   architectures: plain(() => import("../../gpu/profile/occupancy.js")),
+  bandwidthCeilings: scoped(() => import("../../gpu/profile/bandwidth.js")),
+  profileView: plain(() => import("../views/profile/profile-view.js")),
+  compareProfiles: plain(() => import("../views/profile/compare-profiles.js")),
+  occupancyView: plain(() => import("../views/profile/occupancy-view.js")),
+  bandwidthPlot: plain(() => import("../views/profile/bandwidth-plot.js")),
   sectorPicture: plain(() => import("../views/profile/sector-picture.js")),
   lanePicture: plain(() => import("../views/profile/lane-picture.js"))
 });

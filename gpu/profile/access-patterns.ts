@@ -88,7 +88,7 @@ export function adviseOnBanks(part: CountedSite[]): Advice {
 }
 
 /** The distance in bytes between most neighbouring lanes, if most agree on one. */
-function usualGap(part: CountedSite[]): number | undefined {
+export function usualGap(part: CountedSite[]): number | undefined {
   const votes = new Map<number, number>();
   for (const {tally} of part) {
     for (const [gap, count] of tally.gaps) votes.set(gap, (votes.get(gap) ?? 0) + count);

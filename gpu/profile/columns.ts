@@ -22,6 +22,12 @@ export function compact(value: number): string {
   });
 }
 
+/** 1536 as "1.5 KiB". */
+export function bytes(count: number): string {
+  const power = Math.min(3, Math.floor(Math.log2(Math.max(count, 1)) / 10));
+  return `${Number((count / 1024 ** power).toPrecision(3))} ${["B", "KiB", "MiB", "GiB"][power]}`;
+}
+
 const some = (value: number): string => (value > 0 ? compact(value) : "");
 const percent = (part: number, whole: number): string =>
   whole > 0 ? `${Math.round((100 * part) / whole)}%` : "";
@@ -29,6 +35,11 @@ const against = (actual: number, ideal: number, requests: number): string =>
   requests > 0 ? [actual, ideal].map((n) => Number((n / requests).toFixed(1))).join("/") : "";
 
 const columns: Column[] = [
+  {
+    heading: "cost",
+    meaning: "share of the modelled cost; all other columns are counted",
+    text: (row) => (row.share >= 0.005 ? percent(row.share, 1) : "")
+  },
   {heading: "runs", meaning: "times that a warp ran it", text: (row) => compact(row.executions)},
   {
     heading: "lanes",

@@ -23,6 +23,8 @@ export interface CountedSite {
 
 export interface CountedDispatch {
   sites: CountedSite[];
+  /** By variable. */
+  boundBytes: Record<string, number>;
   warps: Warp[];
   sampledWarps: number;
   totalWarps: number;
@@ -83,6 +85,7 @@ export async function countDispatch(
     sites: plan.sites
       .filter(({id}) => tally.sites[id].executions > 0)
       .map((site) => ({site, place: context.placeOf(site), tally: tally.sites[site.id]})),
+    boundBytes,
     warps,
     sampledWarps,
     totalWarps: workgroups * warpsEach,

@@ -1,6 +1,7 @@
-import {type Advice, adviseOnBanks, adviseOnSectors, times} from "./access-patterns.js";
+import {type Advice, adviseOnBanks, adviseOnSectors, times, usualGap} from "./access-patterns.js";
+import {cycles, CYCLES} from "./cost.js";
 import type {CountedSite} from "./count.js";
-import {type Counters, type ModelledTotals, ratio} from "./counters.js";
+import {type Counters, ratio} from "./counters.js";
 import type {Access} from "./plan.js";
 import {groups, sum} from "./sums.js";
 import type {SourceLine} from "./warps.js";
@@ -16,6 +17,8 @@ export interface Finding extends SourceLine, Advice {
     | "constant"
     | "workgroup"
     | "bounds";
+  /** The buffer or array that it concerns, if any. */
+  variable?: string;
   /** The part of the stage's modelled cost that it accounts for. */
   share: number;
 }
@@ -23,74 +26,74 @@ export interface Finding extends SourceLine, Advice {
 /** Less than this share is not worth the reader's time. */
 const LEAST_SHARE = 0.025;
 
-/** A multiprocessor's cycles, roughly. They put different kinds of waste in one order, no more. */
-const CYCLES = {
-  instruction: 0.25,
-  l1Sector: 0.25,
-  l2Sector: 1,
-  wavefront: 1,
-  conflict: 2,
-  spill: 4
-};
-
-type Sums = {counters: Counters; modelled: ModelledTotals};
 type Waste = Advice & {kind: Finding["kind"]; cycles: number};
 
 /** Finds where a stage wastes the most, and says what to do about it. */
 export function findWaste(sites: CountedSite[], lanes: number): Finding[] {
   const whole = sum(sites);
-  const total = cycles(whole);
+  const total = cycles(whole.counters, whole.modelled);
   const several = groups(sites, ({place}) => place.shader).length > 1;
   const findings: Finding[] = [];
-  const report = ([{place}]: CountedSite[], waste: Waste | undefined): void => {
+  const report = (byLine: CountedSite[][], waste: Waste | undefined): void => {
     if (!waste || (waste.cycles < LEAST_SHARE * total && waste.kind !== "bounds")) return;
+    const [[{place, site}], ...rest] = byLine;
     const {shader, line, function: name} = place;
+    const others = rest.map(([other]) => other.place.line).sort((a, b) => a - b);
     const {kind, problem, remedy} = waste;
-    const share = ratio(waste.cycles, total);
+    const where = `line ${line}${several ? ` of ${shader}` : ""}${likewise(others)}`;
     findings.push({
       kind,
       shader,
       line,
       function: name,
-      share,
-      problem: `line ${line}${several ? ` of ${shader}` : ""} ${problem}`,
+      variable: site.kind === "access" ? site.variable.name : undefined,
+      share: ratio(waste.cycles, total),
+      problem: `${where} ${problem}`,
       remedy
     });
   };
   const lineOf = ({place}: CountedSite): string => `${place.line} ${place.shader}`;
-  for (const part of groups(sites, lineOf)) {
+  for (const part of groups(
+    sites.filter(({site}) => site.kind !== "access"),
+    lineOf
+  )) {
     const {counters} = sum(part);
-    report(part, divergence(part, counters, lanes));
-    report(part, bounds(counters));
+    report([part], divergence(part, counters, lanes));
+    report([part], bounds(counters));
   }
-  // Reading a struct field by field is one habit, however many lines it takes.
-  const habitOf = (counted: CountedSite): string | undefined => {
-    if (counted.site.kind !== "access") return;
-    const {variable, mode, element} = counted.site;
-    if (variable.space === "private") return `private ${variable.name}`;
-    return `${variable.name} ${mode} ${element?.field ? counted.place.function : lineOf(counted)}`;
-  };
-  for (const part of groups(sites, habitOf)) {
-    const worst = groups(part, lineOf).reduce((a, b) => (cycles(sum(b)) > cycles(sum(a)) ? b : a));
-    for (const waste of memory(part, sites, lanes)) report(worst, waste);
+  for (const part of groups(
+    sites.filter((site) => excess([site]) > 0),
+    habitOf
+  )) {
+    const byLine = groups(part, lineOf).sort((a, b) => excess(b) - excess(a));
+    for (const waste of memory(part, sites, lanes)) report(byLine, waste);
   }
-  if (sites.length > 0) report(sites, partialWarps(whole.counters, lanes));
+  if (sites.length > 0) report([sites], partialWarps(whole.counters, lanes));
   return findings.sort((a, b) => b.share - a.share);
 }
 
-function cycles(sums: Sums): number {
-  const {counters: c} = sums;
-  return (
-    CYCLES.instruction * c.instructions +
-    sectorCycles(sums) +
-    CYCLES.wavefront * (c.sharedLoadWavefronts + c.sharedStoreWavefronts + c.constantReplays) +
-    CYCLES.conflict * c.atomicConflicts +
-    CYCLES.spill * c.divergentPrivateRequests
-  );
+/** Reading a struct field by field is one habit, however many lines it takes. */
+function habitOf(counted: CountedSite): string {
+  const {variable, mode} = counted.site as Access;
+  const {name, space} = variable;
+  const {shader, function: within} = counted.place;
+  if (space === "private") return `${shader} ${name}`;
+  const kind = space === "storage" || mode === "atomic" ? mode : "";
+  return `${shader} ${within} ${name} ${kind} ${usualGap([counted])}`;
 }
 
-function sectorCycles({counters: {sectors}, modelled: {l1HitSectors}}: Sums): number {
-  return CYCLES.l1Sector * l1HitSectors + CYCLES.l2Sector * (sectors - l1HitSectors);
+/** What accesses take beyond the least that they could. */
+function excess(sites: CountedSite[]): number {
+  return sites.reduce((total, {tally: {counters: c}}) => {
+    const waits = c.bankConflicts + c.atomicConflicts + c.constantReplays;
+    return total + Math.round(c.sectors - c.idealSectors) + waits + c.divergentPrivateRequests;
+  }, 0);
+}
+
+function likewise(lines: number[]): string {
+  if (lines.length === 0) return "";
+  if (lines.length > 3) return ` (like ${lines.length} more)`;
+  return ` (like ${new Intl.ListFormat("en").format(lines.map(String))})`;
 }
 
 function* memory(part: CountedSite[], all: CountedSite[], lanes: number): Generator<Waste> {
@@ -99,10 +102,10 @@ function* memory(part: CountedSite[], all: CountedSite[], lanes: number): Genera
   const {variable} = part[0].site as Access;
   const name = `\`${variable.name}\``;
   // Sectors that L1 serves cost little, and a misaligned request's extra one is often among them.
-  const excess = c.sectors - c.idealSectors;
-  const cheap = Math.min(excess, sums.modelled.l1HitSectors);
-  if (c.sectors >= 1.2 * c.idealSectors && excess > 0) {
-    const wasted = CYCLES.l1Sector * cheap + CYCLES.l2Sector * (excess - cheap);
+  const extra = c.sectors - c.idealSectors;
+  const cheap = Math.min(extra, sums.modelled.l1HitSectors);
+  if (c.sectors >= 1.2 * c.idealSectors && extra > 0) {
+    const wasted = CYCLES.l1Sector * cheap + CYCLES.l2Sector * (extra - cheap);
     yield {kind: "coalescing", cycles: wasted, ...adviseOnSectors(part, all, lanes)};
   }
   if (c.bankConflicts > 0) {
@@ -113,7 +116,7 @@ function* memory(part: CountedSite[], all: CountedSite[], lanes: number): Genera
     yield {
       kind: "atomics",
       cycles: CYCLES.conflict * c.atomicConflicts,
-      problem: `has ${Math.round(c.atomicConflicts / requests)} lanes of a warp wait for another at the same address of ${name}`,
+      problem: `contends for ${name}: in each warp, ${Math.round(c.atomicConflicts / requests)} of the lanes wait for another at the same address`,
       remedy:
         variable.space === "storage"
           ? "combine the values in the subgroup or in workgroup memory, and let one lane do the atomic"
@@ -142,11 +145,11 @@ function* memory(part: CountedSite[], all: CountedSite[], lanes: number): Genera
 function divergence(part: CountedSite[], counters: Counters, lanes: number): Waste | undefined {
   const {branches, divergentBranches, idleLaneInstructions} = counters;
   if (divergentBranches === 0) return;
-  const cycles = (CYCLES.instruction * idleLaneInstructions) / lanes;
+  const lost = (CYCLES.instruction * idleLaneInstructions) / lanes;
   if (part.some(({site}) => site.kind === "branch" && site.role === "loop")) {
     return {
       kind: "divergence",
-      cycles,
+      cycles: lost,
       problem: "ends its loop at different times in different lanes, and those that are done wait",
       remedy:
         "put items of like length in the same warp, by sorting them, or let idle lanes fetch new work"
@@ -154,7 +157,7 @@ function divergence(part: CountedSite[], counters: Counters, lanes: number): Was
   }
   return {
     kind: "divergence",
-    cycles,
+    cycles: lost,
     problem: `splits the warp in ${Math.ceil((100 * divergentBranches) / branches)}% of its branches, and some lanes then wait for the rest`,
     remedy:
       "sort or compact the items so that a warp's lanes agree, or move shared work out of the branch"

@@ -1,3 +1,4 @@
+import type {Shader} from "../device/shader.js";
 import {layoutOf, roundUp} from "../wgsl/layout.js";
 import {type KernelSource, Module} from "../wgsl/module.js";
 import {dataflowOf, type Scalar} from "./dataflow.js";
@@ -26,6 +27,8 @@ export interface LiveLine {
 
 export interface RegisterEstimate extends RegisterUse {
   lines: LiveLine[];
+  /** The modules that the lines are from. */
+  shaders: Required<Shader>[];
 }
 
 /**
@@ -76,11 +79,11 @@ export function estimateRegisters(
     );
   });
   const lines = new Map<string, LiveLine>();
+  const shaders = new Map<string, Required<Shader>>();
   for (const [offset, count] of [...byOffset].sort(([a], [b]) => a - b)) {
-    const {
-      shader: {name: shader = kernel.label ?? kernel.entryPoint},
-      line
-    } = module.placeOf(offset);
+    const {shader: written, line} = module.placeOf(offset);
+    const shader = written.name ?? kernel.label ?? kernel.entryPoint;
+    shaders.set(shader, {name: shader, code: written.code});
     const key = `${line} ${shader}`;
     lines.set(key, {shader, line, live: Math.max(count, lines.get(key)?.live ?? 0)});
   }
@@ -95,6 +98,7 @@ export function estimateRegisters(
     sharedBytes: shared.reduce((sum, {type}) => sum + roundUp(layoutOf(module, type).size, 16), 0),
     workgroupSize: module.workgroupSize,
     source: "modelled",
-    lines: [...lines.values()]
+    lines: [...lines.values()],
+    shaders: [...shaders.values()]
   };
 }

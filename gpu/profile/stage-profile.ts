@@ -1,8 +1,10 @@
 import type {Shader} from "../device/shader.js";
 import type {Variable} from "../wgsl/module.js";
+import {cycles} from "./cost.js";
 import type {CountedDispatch, CountedSite} from "./count.js";
 import {type ModelledTotals, ratio, type Totals, totalsOf} from "./counters.js";
 import {type Finding, findWaste} from "./findings.js";
+import {SECTOR_BYTES} from "./memory-model.js";
 import {groups, sum} from "./sums.js";
 import type {SourceLine, Warp} from "./warps.js";
 
@@ -10,6 +12,8 @@ import type {SourceLine, Warp} from "./warps.js";
 export interface Row extends Totals {
   stage: string;
   modelled: ModelledTotals;
+  /** Its part of the stage's modelled `cost`. */
+  share: number;
 }
 
 export interface LineRow extends Row, SourceLine {
@@ -27,6 +31,8 @@ export interface FunctionRow extends Row, SourceLine {
 export interface BufferRow extends Row {
   name: string;
   space: Variable["space"];
+  /** How much of a storage buffer is touched. Modelled, and on the high side for a sample. */
+  workingSetBytes: number;
 }
 
 /** What the dispatches of one stage did. */
@@ -36,6 +42,8 @@ export interface StageProfile {
   lanes: number;
   totals: Totals;
   modelled: ModelledTotals;
+  /** In rough cycles of a multiprocessor: a scale on which to rank lines, and no prediction of time. */
+  cost: number;
   lines: LineRow[];
   functions: FunctionRow[];
   /** A row for each storage, uniform or workgroup variable that was accessed. */
@@ -61,9 +69,11 @@ export function summarize(
   notes: string[]
 ): StageProfile {
   const sites = dispatches.flatMap((dispatch) => dispatch.sites);
+  const whole = sum(sites);
+  const cost = cycles(whole.counters, whole.modelled);
   const row = (part: CountedSite[]): Row => {
     const {counters, modelled} = sum(part);
-    return {stage, ...totalsOf(counters), modelled};
+    return {stage, ...totalsOf(counters), modelled, share: ratio(cycles(counters, modelled), cost)};
   };
   const shaders = groups(sites, ({place}) => place.shader).map(([{place}]) => ({
     name: place.shader,
@@ -89,16 +99,27 @@ export function summarize(
   const buffers = groups(sites, (site) => variableOf(site)?.name).map((part) => {
     const {name, space} = variableOf(part[0])!;
     const counts = row(part);
-    return {name, space, ...counts, sectorsPerRequest: ratio(counts.sectors, counts.requests)};
+    const touched = part.reduce((sectors, {tally}) => sectors + tally.newSectors, 0) * SECTOR_BYTES;
+    const bound = dispatches.reduce(
+      (most, {boundBytes}) => Math.max(most, boundBytes[name] ?? 0),
+      0
+    );
+    return {
+      name,
+      space,
+      ...counts,
+      sectorsPerRequest: ratio(counts.sectors, counts.requests),
+      workingSetBytes: Math.round(Math.min(touched, bound))
+    };
   });
   const order = shaders.map(({name}) => name);
   lines.sort((a, b) => order.indexOf(a.shader) - order.indexOf(b.shader) || a.line - b.line);
-  const {counters, modelled} = sum(sites);
   return {
     stage,
     lanes,
-    totals: totalsOf(counters),
-    modelled,
+    totals: totalsOf(whole.counters),
+    modelled: whole.modelled,
+    cost,
     lines,
     functions,
     buffers,

@@ -17,6 +17,8 @@ export class SiteTally {
   /** How often neighbouring lanes were found so many bytes apart, from one pair a request. */
   readonly gaps = new Map<number, number>();
   pairs = 0;
+  /** Sectors that no cache held. */
+  newSectors = 0;
   #turn = 0;
 
   samplePair(lanes: Lanes, addresses: Uint32Array): void {
@@ -177,6 +179,7 @@ export class Tally implements Observer {
     counters.cacheLines += weight * cacheLines;
     counters.bytesFetched += weight * sectors * SECTOR_BYTES;
     modelled.lsuInstructions += requests;
+    site.newSectors += weight * (sectors - l1Hits - l2Hits);
     if (mode === "load") {
       counters.loadRequests += requests;
       counters.loadSectors += weight * sectors;
