@@ -1,13 +1,11 @@
 import type {Job} from "../../gpu/device/job.js";
 import type {Scope} from "../../gpu/device/scope.js";
 import {timeTogether} from "../../gpu/device/timing.js";
-import type {ModelledTotals} from "../../gpu/profile/counters.js";
-import type {Measurement} from "../../gpu/profile/measure.js";
+import {type Measurement, measurement} from "../../gpu/profile/measure.js";
 import {profile, type ProfileOptions} from "../../gpu/profile/profile.js";
 
 export interface VariantMeasurement extends Measurement {
   variant: string;
-  modelled?: ModelledTotals;
 }
 
 /**
@@ -23,12 +21,7 @@ export async function measureVariants(
   const rows: VariantMeasurement[] = [];
   for (const [index, [variant, job]] of Object.entries(jobs).entries()) {
     const profiles = options?.stages?.length === 0 ? [] : await profile(scope, job, options);
-    for (const time of times[index]) {
-      const details = profiles.find(({stage}) => stage === time.stage);
-      if (details) Object.defineProperty(details, "toJSON", {value: () => undefined});
-      const counted = details && {...details.totals, modelled: details.modelled, profile: details};
-      rows.push({variant, ...time, ...counted});
-    }
+    for (const time of times[index]) rows.push({variant, ...measurement(scope, time, profiles)});
   }
   return rows;
 }

@@ -34,7 +34,7 @@ async function ofFigures({registers, workgroupSize, ...flags}: Flags): Promise<s
     throw new Error("occupancy needs a kernel, or both --registers and --workgroup-size");
   }
   const model = await import("../../gpu/profile/occupancy.js");
-  const {describeOccupancy} = await import("../profile/occupancy-text.js");
+  const {describeOccupancy} = await import("../../gpu/profile/summary.js");
   const result = model.occupancy({...flags, registers, workgroupSize});
   return flags.json ? JSON.stringify(result) : describeOccupancy(flags.arch, result);
 }
@@ -60,7 +60,11 @@ async function ofKernel(file: string, flags: Flags): Promise<string> {
     await compileRegisters({...shader, entryPoint, overrides}, flags.arch)
   );
   if (flags.json)
-    return JSON.stringify({...result, assembly: flags.assembly ? result.assembly : undefined});
+    return JSON.stringify({
+      ...result,
+      shaders: undefined,
+      assembly: flags.assembly ? result.assembly : undefined
+    });
   return (
     text.describeKernel(result, shader) +
     (flags.assembly ? `\n\n${text.sideBySide(result, shader)}` : "")

@@ -24,6 +24,8 @@ export const profile = new Command("profile")
     8192
   )
   .option("--seed <n>", "picks the sample", wholeNumber, 1)
+  .option("--baseline <kernel>", "another variant, to say what changed from it")
+  .option("--timed", "also measure the time, and set the bandwidth against this device's ceilings")
   .option("--json", "print one JSON object")
   .action(async (file: string, flags: ProfileFlags) => {
     console.log((await apart("profileFile", {...flags, file})).value);

@@ -1,5 +1,7 @@
 import {type Column, columnsFor, describeSample} from "../../gpu/profile/columns.js";
+import type {Finding} from "../../gpu/profile/findings.js";
 import type {StageProfile} from "../../gpu/profile/profile.js";
+import {describeTotals} from "../../gpu/profile/summary.js";
 
 /** A stage's profile for a terminal: its source with a margin, then totals and findings. */
 export function listing(stage: StageProfile): string {
@@ -10,7 +12,7 @@ export function listing(stage: StageProfile): string {
     stage.functions.length > 1 ? functions(stage, columns) : "",
     align(columns.map(({heading, meaning}) => [heading, meaning])),
     totals(stage),
-    findings(stage),
+    findingList("Findings, by their share of the modelled cost:", stage.findings) || "No findings.",
     ...stage.notes.map((note) => `Note: ${note}`)
   ];
   return sections.filter(Boolean).join("\n\n");
@@ -44,11 +46,10 @@ function annotate(
       const row = rows.get(index + 1);
       return [
         ...columns.map((column) => (row ? column.text(row) : "")),
-        `${index + 1} │`,
-        printable(source)
+        `${String(index + 1).padStart(4)} │ ${printable(source)}`
       ];
     });
-  return align([[...columns.map(({heading}) => heading), "", ""], ...body]);
+  return align([[...columns.map(({heading}) => heading), ""], ...body]);
 }
 
 function functions(stage: StageProfile, columns: Column[]): string {
@@ -58,32 +59,19 @@ function functions(stage: StageProfile, columns: Column[]): string {
   ]);
 }
 
-function totals({totals: t, modelled: m, lanes}: StageProfile): string {
-  const n = (value: number): string => value.toLocaleString("en", {maximumFractionDigits: 1});
-  return align([
-    [
-      "counted",
-      `${n(t.activeLanes)} of ${lanes} lanes active; ${n(t.divergentBranches)} of ${n(t.branches)} branches divergent`
-    ],
-    [
-      "",
-      `loads: ${n(t.loadRequests)} requests, ${n(t.loadSectors)} sectors; stores: ${n(t.storeRequests)} requests, ${n(t.storeSectors)} sectors`
-    ],
-    ["", `${n(t.bytesUsed)} bytes used of ${n(t.bytesFetched)} fetched`],
-    [
-      "modelled",
-      `L1 hits ${n(100 * m.l1HitRate)}%, L2 hits ${n(100 * m.l2HitRate)}%; ${n(m.l2ReadSectors)} sectors read from L2, ${n(m.l2WriteSectors)} written`
-    ],
-    ["", `${n(m.lsuWavefronts)} load-unit wavefronts for ${n(m.lsuInstructions)} instructions`],
-    ["", "assuming a cold 128 KiB L1 for each workgroup, and one cold 32 MiB L2"]
-  ]);
+function totals(stage: StageProfile): string {
+  const {counted, modelled} = describeTotals(stage);
+  const assumed = "assuming a cold 128 KiB L1 for each workgroup, and one cold 32 MiB L2";
+  const labelled = (label: string, texts: string[]): string[][] =>
+    texts.map((text, index) => [index === 0 ? label : "", text]);
+  return align([...labelled("counted", counted), ...labelled("modelled", [...modelled, assumed])]);
 }
 
-function findings(stage: StageProfile): string {
-  if (stage.findings.length === 0) return "No findings.";
-  const rows = stage.findings.map(({share, problem, remedy}) => [
-    share > 0 ? `${Math.round(100 * share)}%` : "",
-    `${problem}; ${remedy}.`
+/** Findings under a heading, or nothing if there are none. */
+export function findingList(heading: string, findings: Finding[]): string {
+  const rows = findings.flatMap(({share, problem, remedy}) => [
+    [share > 0 ? `${Math.round(100 * share)}%` : "!", `${problem};`],
+    ["", `${remedy}.`]
   ]);
-  return `Findings, by their share of the modelled cost:\n${align(rows)}`;
+  return rows.length > 0 ? `${heading}\n${align(rows)}` : "";
 }

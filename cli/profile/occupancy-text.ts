@@ -1,33 +1,20 @@
 import type {Shader} from "../../gpu/device/shader.js";
 import type {KernelOccupancy} from "../../gpu/profile/kernel-occupancy.js";
-import {architecture, LIMITS, type Occupancy} from "../../gpu/profile/occupancy.js";
+import {describeRegisters} from "../../gpu/profile/summary.js";
 import {align, printable} from "./listing.js";
 
 const SOURCE_COLUMNS = 72;
 
-export function describeOccupancy(arch: string, {warps, maxWarps, limitedBy}: Occupancy): string {
-  const {title, per} = architecture(arch);
-  const count =
-    warps === 0 ? "A workgroup cannot launch" : `${warps} of ${maxWarps} warps per ${per}`;
-  return `${count} on ${title}, limited by ${LIMITS[limitedBy]} (modelled)`;
-}
-
 /** A kernel's registers, its occupancy, and the lines where most values are live. */
 export function describeKernel(result: KernelOccupancy, {code}: Shader): string {
-  const {arch, registers, scalarRegisters, scratchBytes, sharedBytes, compiler, lines} = result;
-  const origin = compiler ? `compiled by ${compiler}` : `modelled, since ${result.unavailable}`;
-  const scalars = scalarRegisters === null ? "" : `, ${scalarRegisters} scalar registers`;
+  const {lines} = result;
   const source = code.split("\n");
   const fullest = lines
     .toSorted((a, b) => b.live - a.live)
     .slice(0, 5)
     .sort((a, b) => a.line - b.line);
   return [
-    `${registers} registers${scalars} and ${scratchBytes} bytes of scratch memory (${origin})`,
-    `${result.workgroupSize} invocations and ${sharedBytes} bytes of memory in a workgroup`,
-    result.warps === null
-      ? "This device's limits on occupancy are unknown"
-      : describeOccupancy(arch!, result),
+    ...describeRegisters(result),
     "",
     align([
       ["live", "", "where most values are live (modelled)"],
@@ -55,7 +42,7 @@ export function sideBySide({lines, assembly}: KernelOccupancy, {code}: Shader): 
         (part, i) => `${((i === 0 && live.get(index + 1)) || "").padStart(4)}  ${part}`
       );
     });
-  const right = assembly.trimEnd().split("\n");
+  const right = assembly.trimEnd().replaceAll("\t", "  ").split("\n");
   const row = (_: unknown, i: number): string =>
     `${(left[i] ?? "").padEnd(SOURCE_COLUMNS + 6)} │ ${right[i] ?? ""}`.trimEnd();
   return Array.from({length: Math.max(left.length, right.length)}, row).join("\n");

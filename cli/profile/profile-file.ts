@@ -1,10 +1,17 @@
-import {kernelJob} from "../../gpu/profile/kernel-job.js";
+import type {Job} from "../../gpu/device/job.js";
+import {timeTogether} from "../../gpu/device/timing.js";
+import {bandwidthCeilings} from "../../gpu/profile/bandwidth.js";
+import {compare, timeChange} from "../../gpu/profile/compare.js";
+import {kernelJob, kernelSource} from "../../gpu/profile/kernel-job.js";
+import {measurement} from "../../gpu/profile/measure.js";
 import {assumptions} from "../../gpu/profile/memory-model.js";
-import {profile} from "../../gpu/profile/profile.js";
+import {profile, type StageProfile} from "../../gpu/profile/profile.js";
+import {Module} from "../../gpu/wgsl/module.js";
 import type {Value} from "../../gpu/wgsl/values.js";
 import {withGpu} from "../with-gpu.js";
 import {listing} from "./listing.js";
 import {readInput, readShader, readText} from "./options.js";
+import {describeBandwidth, describeComparison} from "./sections.js";
 
 export interface ProfileFlags {
   workgroups: number[];
@@ -14,25 +21,55 @@ export interface ProfileFlags {
   buffer?: Record<string, string>;
   sampleWarps: number;
   seed: number;
+  baseline?: string;
+  timed?: boolean;
   json?: boolean;
 }
 
 /** Does the work of `warpbook profile`, and returns what it is to print. */
-export async function profileFile({
-  file,
-  ...flags
-}: ProfileFlags & {file: string}): Promise<string> {
+export async function profileFile(flags: ProfileFlags & {file: string}): Promise<string> {
   const {workgroups, lanes, entry: entryPoint, override: overrides, sampleWarps, seed} = flags;
-  const shader = await readShader(file);
+  const files = [flags.file, flags.baseline].filter((file) => file !== undefined);
+  const shaders = await Promise.all(files.map(readShader));
   const buffers: Record<string, Value> = {};
-  for (const [name, given] of Object.entries(flags.buffer ?? {}))
+  for (const [name, given] of Object.entries(flags.buffer ?? {})) {
     buffers[name] = await readValue(given);
+  }
   return withGpu(async (scope) => {
-    const job = await kernelJob(scope, shader, {workgroups, entryPoint, overrides, buffers});
-    const [stage] = await profile(scope, job, {lanes, sampleWarps, seed});
-    if (!flags.json) return listing(stage);
+    const sources = await Promise.all(
+      shaders.map((shader) => kernelSource(shader, {entryPoint, overrides}))
+    );
+    const declared = sources.map((source) => new Module(source));
+    const [jobs, stages]: [Job[], StageProfile[]] = [[], []];
+    for (const [index, shader] of shaders.entries()) {
+      // Variants may lay their data out in different buffers.
+      const own = Object.entries(buffers).filter(
+        ([name]) =>
+          declared[index].variable(name) || !declared.some((other) => other.variable(name))
+      );
+      const launch = {workgroups, entryPoint, overrides, buffers: Object.fromEntries(own)};
+      jobs.push(await kernelJob(scope, shader, launch));
+      stages.push(...(await profile(scope, jobs[index], {lanes, sampleWarps, seed})));
+    }
+    const [stage, baseline] = stages;
+    const times = flags.timed ? await timeTogether(scope, jobs) : [];
+    const [timed, timedBaseline] = times.map(([time], i) => measurement(scope, time, [stages[i]]));
+    const ceilings = timed && (await bandwidthCeilings(scope));
+    const comparison = baseline && compare(baseline, stage);
+    if (timedBaseline) comparison.changes.unshift(timeChange(timedBaseline, timed));
     const {adapter} = scope.gpu;
-    return JSON.stringify({...stage, shaders: undefined, warps: undefined, assumptions, adapter});
+    if (flags.json) {
+      const {ms, msLow, msHigh, gigabytesPerSecond, workingSetBytes} = timed ?? {};
+      const measured = timed && {ms, msLow, msHigh, gigabytesPerSecond, workingSetBytes, ceilings};
+      const unsent = {shaders: undefined, warps: undefined};
+      return JSON.stringify({...stage, ...unsent, measured, comparison, assumptions, adapter});
+    }
+    const sections = [
+      listing(stage),
+      timed && describeBandwidth(timed, ceilings, adapter),
+      comparison && describeComparison(comparison, baseline.stage, stage.stage)
+    ];
+    return sections.filter(Boolean).join("\n\n");
   });
 }
 

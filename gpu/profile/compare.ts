@@ -1,4 +1,6 @@
 import {diffArrays} from "diff";
+import type {StageTime} from "../device/timing.js";
+import {type Column, columnsFor} from "./columns.js";
 import type {Finding} from "./findings.js";
 import type {LineRow, StageProfile} from "./stage-profile.js";
 
@@ -81,6 +83,21 @@ export function compare(before: StageProfile, after: StageProfile): Comparison {
     gone: before.findings.filter((finding) => missingFrom(after, finding)),
     come: after.findings.filter((finding) => missingFrom(before, finding))
   };
+}
+
+/** Times whose intervals overlap are the same. */
+export function timeChange(before: StageTime, after: StageTime): Change {
+  const verdict =
+    after.msHigh < before.msLow ? "better" : after.msLow > before.msHigh ? "worse" : "same";
+  return {what: "time, ms", source: "measured", before: before.ms, after: after.ms, verdict};
+}
+
+/** The few columns that there is room for, twice over. */
+export function pairedColumns(pairs: LinePair[]): Column[] {
+  const rows = pairs.flatMap(({before, after}) => [before?.row ?? [], after?.row ?? []].flat());
+  return columnsFor(rows).filter(({heading}) =>
+    /^(runs|lanes|sectors|banks|contend)$/.test(heading)
+  );
 }
 
 /** "−50%", "3.2×", or nothing for no change. */

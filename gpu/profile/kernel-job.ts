@@ -4,7 +4,7 @@ import {compileKernel, type Kernel} from "../device/kernel.js";
 import {linkProgram} from "../device/link.js";
 import type {Scope} from "../device/scope.js";
 import type {Shader} from "../device/shader.js";
-import {layoutOf} from "../wgsl/layout.js";
+import {layoutOf, runtimeArray} from "../wgsl/layout.js";
 import {entryPoints, type KernelSource, Module, type Variable} from "../wgsl/module.js";
 import {byteLength, decode, encode, type Value} from "../wgsl/values.js";
 import {blankTexture} from "./blank-texture.js";
@@ -23,6 +23,8 @@ export interface KernelJobOptions extends EntryOptions {
    * or a buffer, texture or sampler of your own. What is left out is zero-filled.
    */
   buffers?: Record<string, Value | Binding | GPUTexture>;
+  /** The length of each runtime-sized array that `buffers` leaves out. */
+  arrayLength?: number;
   /** The shader's name, or else the entry point's, unless given. */
   stage?: string;
 }
@@ -64,7 +66,7 @@ export async function kernelSource(main: Shader, options: EntryOptions): Promise
 export async function kernelJob(
   scope: Scope,
   shader: Shader | string,
-  {workgroups, buffers = {}, stage, ...options}: KernelJobOptions
+  {workgroups, buffers = {}, arrayLength, stage, ...options}: KernelJobOptions
 ): Promise<KernelJob> {
   const main = typeof shader === "string" ? {code: shader} : shader;
   const grid = checkedGrid(scope, workgroups);
@@ -94,10 +96,11 @@ export async function kernelJob(
     const layout = layoutOf(module, type);
     const {maxStorageBufferBindingSize, maxUniformBufferBindingSize} = scope.device.limits;
     const limit = space === "uniform" ? maxUniformBufferBindingSize : maxStorageBufferBindingSize;
-    const bytes = byteLength(layout, given, name);
+    const value = given ?? (runtimeArray(layout) ? arrayLength : undefined);
+    const bytes = byteLength(layout, value, name);
     if (bytes > limit)
       throw new RangeError(`${name} needs ${bytes} bytes, and this device binds ${limit} at most`);
-    const contents = encode(layout, given, name);
+    const contents = encode(layout, value, name);
     const buffer = createBuffer(scope, name, contents);
     if (!writable) return buffer;
     const initial =

@@ -1,18 +1,17 @@
 import {html} from "htl";
-import {columnsFor, compact} from "../../../gpu/profile/columns.js";
+import {compact} from "../../../gpu/profile/columns.js";
 import {
-  type Change,
   compare,
   describeChange,
   type LinePair,
-  type Side
+  pairedColumns,
+  type Side,
+  timeChange
 } from "../../../gpu/profile/compare.js";
 import type {Measurement} from "../../../gpu/profile/measure.js";
 import {type Profiled, stageOf} from "./pick.js";
 import {figureOf, findingList, headings, table} from "./tables.js";
 import "./profile.css";
-
-const PAIRED_COLUMNS = ["runs", "lanes", "sectors", "banks", "contend"];
 
 /**
  * Sets two variants of a kernel side by side: their totals, the findings that went and came, and the
@@ -55,15 +54,8 @@ export function compareProfiles(
   </figure>` as HTMLElement;
 }
 
-function timeChange(before: Measurement, after: Measurement): Change {
-  const verdict =
-    after.msHigh < before.msLow ? "better" : after.msLow > before.msHigh ? "worse" : "same";
-  return {what: "time, ms", source: "measured", before: before.ms, after: after.ms, verdict};
-}
-
 function pairTable(pairs: LinePair[], names: string[], lanes: number): Element {
-  const ran = pairs.flatMap(({before, after}) => [before?.row ?? [], after?.row ?? []].flat());
-  const columns = columnsFor(ran).filter(({heading}) => PAIRED_COLUMNS.includes(heading));
+  const columns = pairedColumns(pairs);
   const half = (side: Side | undefined, edit: string | false): unknown =>
     html.fragment`<td class="quiet">${side?.line}</td><td class=${`source ${(side && edit) || ""}`}>${side?.text.trim()}</td>${columns.map((column) => figureOf("td", column, side?.row, lanes))}`;
   const several = pairs.some(({shader}) => shader !== pairs[0].shader);
