@@ -28,7 +28,7 @@ export function notebookOf(sources: Source[]): string {
 
 /** Our server on a temporary folder, and a Chrome to visit it. */
 export class TestBrowser {
-  #opened = 0;
+  #created = 0;
 
   private constructor(
     readonly folder: string,
@@ -57,13 +57,17 @@ export class TestBrowser {
     return readFileSync(join(this.folder, path), "utf8");
   }
 
-  /** Makes a trusted notebook of these cells, opens it and waits until it has run. */
-  async open(sources: Source[], {idle = true} = {}): Promise<Tab> {
-    const notebook = `notebook-${++this.#opened}.html`;
-    const url = new URL(this.server.url(notebook));
-    url.pathname = "/api/notebooks";
+  /** Makes a trusted notebook of these cells, and returns its name. */
+  async create(sources: Source[]): Promise<string> {
+    const notebook = `notebook-${++this.#created}.html`;
+    const url = this.server.url(notebook).replace("/?", "/api/notebooks?");
     await fetch(url, {method: "POST", body: notebookOf(sources)});
-    const tab = await this.visit(notebook);
+    return notebook;
+  }
+
+  /** Makes a notebook, opens it and waits until it has run. */
+  async open(sources: Source[], {idle = true} = {}): Promise<Tab> {
+    const tab = await this.visit(await this.create(sources));
     if (idle) await tab.idle();
     return tab;
   }

@@ -1,6 +1,6 @@
 import * as htl from "htl";
 
-type Template<Made> = (strings: TemplateStringsArray, ...values: unknown[]) => Made;
+export type Template<Made> = (strings: TemplateStringsArray, ...values: unknown[]) => Made;
 
 /** htl's templates, typed by what ours all make: one element. */
 export const html = htl.html as Template<HTMLElement> & {fragment: Template<DocumentFragment>};

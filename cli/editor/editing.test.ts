@@ -166,13 +166,14 @@ test("a WGSL error shows at its line in the WGSL cell, until it is mended", asyn
 test("completion, hover docs and type errors know our words, Plot, WebGPU, other cells and WGSL", async () => {
   browser.write("ray.ts", "export const ray = {origin: 1};");
   const tab = await browser.open([
-    "const size = view(Inputs.range([1, 8]));",
+    "type Bytes = number;\nconst size = view(Inputs.range([1, 8]));",
     'const rows = sweep({n: [1]}, () => ({traceMs: 2}));\nimport {ray} from "./ray.js";',
     "",
     {type: "wgsl", name: "kernel"}
   ]);
   const {page} = tab;
   async function completes(cell, typed, label) {
+    await tab.press("Escape");
     await tab.type(cell, typed.slice(0, -1));
     await page.keyboard.type(typed.at(-1));
     await page.locator(".cm-completionLabel").getByText(label, {exact: true}).waitFor();
@@ -187,7 +188,7 @@ test("completion, hover docs and type errors know our words, Plot, WebGPU, other
   await completes(4, "let a = workgroupB", "workgroupBarrier");
   await completes(4, "@builtin(glo", "global_invocation_id");
 
-  await tab.type(3, 'createBuffer("a", size);\nray.origin.length;\nrows[0].traceMz;');
+  await tab.type(3, 'createBuffer("a", size as Bytes);\nray.origin.length;\nrows[0].traceMz;');
   await eventually(() => tab.cell(3).locator(".cm-lintRange-error").allInnerTexts()).toEqual([
     "length",
     "traceMz"

@@ -7,8 +7,7 @@ const browser = await shareBrowser();
 
 /** Makes an edit that hangs in a browser of its own, and kills that once the hang is noticed. */
 async function hang(cells, edit) {
-  const {notebook, page} = await browser.open(cells);
-  await page.close();
+  const notebook = await browser.create(cells);
   const doomed = await launchBrowser();
   onTestFinished(() => doomed.close());
   const tab = new Tab(await doomed.newPage(), notebook);

@@ -47,7 +47,7 @@ test("axe finds no serious fault and nothing overflows, light at 1,600 pixels an
 });
 
 test("a browser without WebGPU is told what to do, and can still read and edit", async () => {
-  const {notebook} = await browser.open(["1 + 1", "adapter"]);
+  const notebook = await browser.create(["1 + 1", "adapter"]);
   const tab = new Tab(await browser.context.newPage(), notebook);
   await tab.page.addInitScript("delete Navigator.prototype.gpu");
   await tab.page.goto(browser.server.url(notebook));

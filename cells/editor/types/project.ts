@@ -72,19 +72,24 @@ export class Project {
   /** Takes in the cells, and returns the path of the one asked about. Offsets into it are its own. */
   open(cells: TypedCell[], active: number): string {
     const declarers = new Map(cells.flatMap((cell) => cell.names.map((name) => [name, cell])));
+    const typeDeclarers = new Map(
+      cells.flatMap(({id, text}) => typesIn(text).map((name) => [name, id]))
+    );
     const declaration = (name: string): string => {
+      if (typeDeclarers.has(name))
+        return `import {${name}} from "./cell-${typeDeclarers.get(name)}.js";`;
       const {id, type} = declarers.get(name)!;
       const seen = `import("${PRELUDE}").Seen<typeof import("./cell-${id}.js").${name}>`;
       const shown = type === "wgsl" ? `import("${PRELUDE}").Shader` : "HTMLElement";
       return `declare const ${name}: ${type === "ts" || type === "js" ? seen : shown};`;
     };
+    const declared = new Set([...declarers.keys(), ...typeDeclarers.keys()]);
     for (const {id, text, names} of cells) {
+      const own = new Set([...names, ...typesIn(text)]);
       // Completion needs every name, but giving each cell all of them would take quadratic time.
-      const wanted = new Set(
-        id === active ? declarers.keys() : text.match(/[\p{ID_Continue}$]+/gu)
-      );
-      const others = [...wanted].filter((name) => declarers.has(name) && !names.includes(name));
-      const links = `export {${names.join()}};${others.map(declaration).join("")}`;
+      const wanted = new Set(id === active ? declared : text.match(/[\p{ID_Continue}$]+/gu));
+      const others = [...wanted].filter((name) => declared.has(name) && !own.has(name));
+      const links = `export {${[...own].join()}};${others.map(declaration).join("")}`;
       this.write(pathOf(id), `${text}\n;\n${links}`);
     }
     this.#roots = [WORDS, ...AMBIENT, pathOf(active)];
@@ -118,6 +123,10 @@ export class Project {
 
 /** Where the notebook's own folder is. It is deep enough for imports to climb out of. */
 export const HOME = "/home/a/b/c/notebook/";
+
+function typesIn(text: string): string[] {
+  return text.match(/(?<=^(?:type|interface|class|enum) +)[\p{ID_Continue}$]+/gmu) ?? [];
+}
 
 function pathOf(id: number): string {
   return `${HOME}cell-${id}.ts`;
