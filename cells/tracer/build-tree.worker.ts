@@ -1,4 +1,28 @@
-import {packTree} from "../../gpu/trees/build.js";
-import {serveTask} from "../workers/task.js";
+// Builds one tree. The workers that it starts end when the page ends this one.
 
-serveTask(packTree);
+import {crewOf, type Hand, handsFor} from "../../gpu/trees/crew.js";
+import {type PackRequest, packTree} from "../../gpu/trees/pack.js";
+import {buffersIn, serveTask} from "../workers/task.js";
+
+serveTask((request: PackRequest) => {
+  const {options, positions} = request;
+  const length = handsFor(options.kind, positions.length / 9, navigator.hardwareConcurrency);
+  const hands = Array.from({length}, startHand);
+  return packTree(request, crewOf(hands));
+});
+
+function startHand(): Hand {
+  const worker = new Worker(new URL("./build-tree-hand.worker.ts", import.meta.url), {
+    type: "module"
+  });
+  const failure = new Promise<never>((_, reject) => {
+    worker.onerror = ({message}) => reject(new Error(message || "a worker could not start"));
+  });
+  return async (order) => {
+    const answer = new Promise<MessageEvent>((resolve) => (worker.onmessage = resolve));
+    worker.postMessage(order, buffersIn(order));
+    const {data} = await Promise.race([answer, failure]);
+    if ("error" in data) throw data.error;
+    return data.output;
+  };
+}

@@ -53,7 +53,8 @@ export function serveTask<Input, Output, Progress = never>(
   };
 }
 
-function buffersIn(root: unknown): ArrayBuffer[] {
+/** The memory behind every typed array in a value, to move with it. Shared memory stays. */
+export function buffersIn(root: unknown): ArrayBuffer[] {
   const buffers = new Set<ArrayBuffer>();
   const values = new Set([root]);
   for (const value of values) {

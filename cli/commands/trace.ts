@@ -48,7 +48,7 @@ async function castFile(
 ): Promise<Summary> {
   const [{readSceneFile}, {buildTree}, {readHits, trace}] = await Promise.all([
     import("../scene-file.js"),
-    import("../../gpu/trees/build.js"),
+    import("../build-tree.js"),
     import("../../gpu/tracer/trace.js")
   ]);
   const rays = uploadRays(scope, await readRays(raysPath), {anyHit: flags.any});

@@ -7,6 +7,24 @@ export function emptyBoxes(count: number): Boxes {
   return boxes;
 }
 
+/** A box around each run of so many points. */
+export function boxesAround(points: Float32Array, each: number): Boxes {
+  const boxes = new Float32Array((2 * points.length) / each);
+  for (let at = 0, first = 0; at < boxes.length; at += 6, first += 3 * each) {
+    for (let axis = 0; axis < 3; axis++) {
+      let low = points[first + axis];
+      let high = low;
+      for (let from = first + axis + 3; from < first + 3 * each; from += 3) {
+        if (points[from] < low) low = points[from];
+        if (points[from] > high) high = points[from];
+      }
+      boxes[at + axis] = low;
+      boxes[at + 3 + axis] = high;
+    }
+  }
+  return boxes;
+}
+
 export function clearBox(box: Boxes, at: number): void {
   box[at] = box[at + 1] = box[at + 2] = Infinity;
   box[at + 3] = box[at + 4] = box[at + 5] = -Infinity;
@@ -17,7 +35,12 @@ export function isEmpty(box: Boxes, at: number): boolean {
 }
 
 export function copyBox(box: Boxes, at: number, source: Boxes, from: number): void {
-  for (let i = 0; i < 6; i++) box[at + i] = source[from + i];
+  box[at] = source[from];
+  box[at + 1] = source[from + 1];
+  box[at + 2] = source[from + 2];
+  box[at + 3] = source[from + 3];
+  box[at + 4] = source[from + 4];
+  box[at + 5] = source[from + 5];
 }
 
 /** Grows a box to hold another. */
@@ -57,12 +80,20 @@ export function halfArea(box: Boxes, at: number): number {
 
 /** The half area of the smallest box that holds both. */
 export function unionArea(a: Boxes, i: number, b: Boxes, j: number): number {
-  const x = (a[i + 3] > b[j + 3] ? a[i + 3] : b[j + 3]) - (a[i] < b[j] ? a[i] : b[j]);
-  const y =
-    (a[i + 4] > b[j + 4] ? a[i + 4] : b[j + 4]) - (a[i + 1] < b[j + 1] ? a[i + 1] : b[j + 1]);
-  const z =
-    (a[i + 5] > b[j + 5] ? a[i + 5] : b[j + 5]) - (a[i + 2] < b[j + 2] ? a[i + 2] : b[j + 2]);
+  const x = greater(a[i + 3], b[j + 3]) - lesser(a[i], b[j]);
+  const y = greater(a[i + 4], b[j + 4]) - lesser(a[i + 1], b[j + 1]);
+  const z = greater(a[i + 5], b[j + 5]) - lesser(a[i + 2], b[j + 2]);
   return x * y + z * (x + y);
+}
+
+/** A minimum with no branch to mispredict. It may round, so it serves costs and never a tree's boxes. */
+export function lesser(a: number, b: number): number {
+  return 0.5 * (a + b - Math.abs(a - b));
+}
+
+/** The maximum to match. */
+export function greater(a: number, b: number): number {
+  return 0.5 * (a + b + Math.abs(a - b));
 }
 
 /** A float32 at or just above the value. */

@@ -1,4 +1,5 @@
 import {type Boxes, copyBox, growBox} from "./boxes.js";
+import {withRoom} from "./growing.js";
 
 /** A binary tree of boxes with one primitive a leaf: what builders make and layouts pack. */
 export interface Hierarchy {
@@ -27,4 +28,52 @@ export function topDown({root, count, children}: Hierarchy): Int32Array {
 export function refit({boxes, children}: Hierarchy, node: number): void {
   copyBox(boxes, 6 * node, boxes, 6 * children[2 * node]);
   growBox(boxes, 6 * node, boxes, 6 * children[2 * node + 1]);
+}
+
+/** A hierarchy that grows from its leaves. The node added last is its root. */
+export class GrowingHierarchy implements Hierarchy {
+  root = -1;
+  count = 0;
+  boxes: Boxes;
+  children: Int32Array;
+
+  constructor(expectedNodes: number) {
+    this.boxes = new Float32Array(6 * expectedNodes);
+    this.children = new Int32Array(2 * expectedNodes);
+  }
+
+  addLeaf(primitive: number, boxes: Boxes, at: number): number {
+    const node = this.#add(1);
+    this.children[2 * node] = ~primitive;
+    copyBox(this.boxes, 6 * node, boxes, at);
+    return node;
+  }
+
+  join(left: number, right: number): number {
+    const node = this.#add(1);
+    this.children[2 * node] = left;
+    this.children[2 * node + 1] = right;
+    refit(this, node);
+    return node;
+  }
+
+  /** Copies in a hierarchy that grew elsewhere, and returns its root. */
+  graft({root, count, boxes, children}: Hierarchy): number {
+    const first = this.#add(count);
+    this.boxes.set(boxes.subarray(0, 6 * count), 6 * first);
+    for (let i = 0; i < 2 * count; i++) {
+      this.children[2 * first + i] = children[i] < 0 ? children[i] : first + children[i];
+    }
+    return first + root;
+  }
+
+  #add(count: number): number {
+    this.count += count;
+    this.root = this.count - 1;
+    if (2 * this.count > this.children.length) {
+      this.boxes = withRoom(this.boxes, 6 * this.count);
+      this.children = withRoom(this.children, 2 * this.count);
+    }
+    return this.count - count;
+  }
 }

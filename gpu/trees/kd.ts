@@ -1,8 +1,8 @@
 import {type Boxes, copyBox, emptyBoxes, halfArea, isEmpty} from "./boxes.js";
 import {withRoom} from "./growing.js";
 import {type KdCosts, KdPlane} from "./kd-plane.js";
-import {cutPrimitive, packPrimitives, type Primitives} from "./primitives.js";
-import {References} from "./references.js";
+import {cutPrimitive, packPrimitives, primitiveBoxes, type Primitives} from "./primitives.js";
+import {indices, References} from "./references.js";
 import {KD_LEAF, LEAF_WORDS, ROOT, tieRopes} from "./ropes.js";
 import type {PackedTree} from "./tree.js";
 
@@ -19,7 +19,7 @@ const LAST_IN_LEAF = 0x80000000;
 
 /** Builds an SAH kd-tree with ropes (Popov and others 2007), as shaders/trees/kd.wesl reads it. */
 export function buildKd(primitives: Primitives, options: KdOptions): PackedTree {
-  const references = new References(primitives);
+  const references = new References(primitiveBoxes(primitives), indices(primitives.count));
   const plane = new KdPlane(options);
   const halves = emptyBoxes(2);
   const maxDepth = Math.round(12 + 1.3 * Math.log2(primitives.count));
@@ -98,7 +98,7 @@ export function buildKd(primitives: Primitives, options: KdOptions): PackedTree 
     build(start, depth + 1, limit);
   }
 
-  references.bound(0, cells[0], 0);
+  references.bound(0, cells[0]);
   // A ray that touches the scene's outermost triangles must be well inside the root.
   const margin = Math.max(...cells[0].map(Math.abs)) * 2 ** -18;
   cells[0].forEach((side, i) => (cells[0][i] = i < 3 ? side - margin : side + margin));
@@ -115,10 +115,7 @@ export function buildKd(primitives: Primitives, options: KdOptions): PackedTree 
       splits: kdNodes,
       nodes: tieRopes(kdNodes, counts.leaves, cells[0], options.optimiseRopes),
       lists: lists.slice(0, counts.listed),
-      primitives: packPrimitives(
-        primitives,
-        new Uint32Array(primitives.count).map((_, index) => index)
-      )
+      primitives: packPrimitives(primitives, indices(primitives.count))
     },
     statistics: {
       references: counts.listed - 1,

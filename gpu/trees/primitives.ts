@@ -1,13 +1,13 @@
 import {
   addPoint,
   type Boxes,
+  boxesAround,
   clearBox,
-  emptyBoxes,
   overlapBox,
   roundDown,
   roundUp
 } from "./boxes.js";
-import {findPartners} from "./pairs.js";
+import {ALONE, findPartners, LEFT_OUT, type Partners} from "./pairs.js";
 
 /**
  * What leaves hold: the triangles abc and acd, which share the edge ac. A lone triangle has d = c.
@@ -26,34 +26,51 @@ export const PRIMITIVE_WORDS = 16;
 
 /** Makes primitives of the triangles that have an area. There is always one, if only a point. */
 export function makePrimitives(positions: Float32Array, {pairs}: {pairs: boolean}): Primitives {
-  const solid = Uint8Array.from({length: positions.length / 9}, (_, i) => +hasArea(positions, i));
-  const partners = pairs ? findPartners(positions, solid) : undefined;
-  const leads = (triangle: number): boolean =>
-    solid[triangle] === 1 && !(partners && partners.corner[triangle] === -2);
-  let count = 0;
-  for (let triangle = 0; triangle < solid.length; triangle++) count += +leads(triangle);
-  count = Math.max(count, 1);
+  const corner = markSolid(positions);
+  const partners = {corner, apex: new Int32Array(pairs ? corner.length : 0)};
+  if (pairs) findPartners(positions, partners);
+  const count = Math.max(1, countLeaders(corner));
+  // Every thread of a build reads the corners.
+  const corners = new Float32Array(new SharedArrayBuffer(48 * count));
+  const primitives = {count, corners, triangles: new Uint32Array(2 * count)};
+  gather(positions, partners, primitives);
+  return primitives;
+}
 
-  const corners = new Float32Array(12 * count);
-  const triangles = new Uint32Array(2 * count);
-  let to = 0;
-  const append = (corner: number): void => {
-    for (let axis = 0; axis < 3; axis++) corners[to++] = positions[3 * corner + axis];
-  };
-  for (let triangle = 0, index = 0; triangle < solid.length; triangle++) {
-    if (!leads(triangle)) continue;
-    const paired = partners && partners.corner[triangle] >= 0;
-    const b = paired ? partners.corner[triangle] : 1;
-    const c = 3 * triangle + ((b + 1) % 3);
-    const d = paired ? partners.apex[triangle] : c;
-    append(3 * triangle + ((b + 2) % 3));
-    append(3 * triangle + b);
-    append(c);
-    append(d);
-    triangles[index++] = triangle;
-    triangles[index++] = Math.floor(d / 3);
+function markSolid(positions: Float32Array): Int8Array {
+  const corner = new Int8Array(positions.length / 9);
+  for (let i = 0; i < corner.length; i++) corner[i] = hasArea(positions, i) ? ALONE : LEFT_OUT;
+  return corner;
+}
+
+function countLeaders(corner: Int8Array): number {
+  let count = 0;
+  for (let i = 0; i < corner.length; i++) count += +(corner[i] !== LEFT_OUT);
+  return count;
+}
+
+function gather(
+  positions: Float32Array,
+  {corner, apex}: Partners,
+  {corners, triangles}: Primitives
+): void {
+  for (let triangle = 0, index = 0; triangle < corner.length; triangle++) {
+    if (corner[triangle] === LEFT_OUT) continue;
+    const paired = corner[triangle] !== ALONE;
+    const side = paired ? corner[triangle] : 1;
+    const a = 3 * triangle + ((side + 2) % 3);
+    const b = 3 * triangle + side;
+    const c = 3 * triangle + ((side + 1) % 3);
+    const d = paired ? apex[triangle] : c;
+    for (let axis = 0; axis < 3; axis++) {
+      corners[12 * index + axis] = positions[3 * a + axis];
+      corners[12 * index + 3 + axis] = positions[3 * b + axis];
+      corners[12 * index + 6 + axis] = positions[3 * c + axis];
+      corners[12 * index + 9 + axis] = positions[3 * d + axis];
+    }
+    triangles[2 * index] = triangle;
+    triangles[2 * index++ + 1] = d / 3;
   }
-  return {count, corners, triangles};
 }
 
 function hasArea(p: Float32Array, triangle: number): boolean {
@@ -67,14 +84,12 @@ function hasArea(p: Float32Array, triangle: number): boolean {
   return uy * vz !== uz * vy || uz * vx !== ux * vz || ux * vy !== uy * vx;
 }
 
-export function primitiveBoxes({count, corners}: Primitives): Boxes {
-  const boxes = emptyBoxes(count);
-  for (let i = 0; i < 4 * count; i++) addPoint(boxes, 6 * (i >> 2), corners, 3 * i);
-  return boxes;
+export function primitiveBoxes({corners}: Primitives): Boxes {
+  return boxesAround(corners, 4);
 }
 
 /** The five edges, as offsets of their ends among a primitive's corners. */
-const EDGES = Uint8Array.of(0, 3, 3, 6, 6, 9, 9, 0, 0, 6);
+export const EDGES = Uint8Array.of(0, 3, 3, 6, 6, 9, 9, 0, 0, 6);
 
 /**
  * Cuts the part of a primitive that lies in a box by a plane. The boxes of the parts below and

@@ -1,20 +1,18 @@
-import {type Boxes, clearBox, copyBox, growBox} from "./boxes.js";
+import {type Boxes, copyBox} from "./boxes.js";
 import {withRoom} from "./growing.js";
-import {primitiveBoxes, type Primitives} from "./primitives.js";
 
 /**
  * The primitives, or the parts of them, that a top-down build has yet to place. They form a stack
  * whose top belongs to the node being split, so cutting one in two is a push.
  */
 export class References {
-  boxes: Boxes;
-  primitives: Uint32Array;
   count: number;
 
-  constructor(primitives: Primitives) {
-    this.count = primitives.count;
-    this.boxes = primitiveBoxes(primitives);
-    this.primitives = new Uint32Array(this.count).map((_, index) => index);
+  constructor(
+    public boxes: Boxes,
+    public primitives: Uint32Array
+  ) {
+    this.count = primitives.length;
   }
 
   push(primitive: number, box: Boxes, at: number): void {
@@ -37,8 +35,24 @@ export class References {
   }
 
   /** Sets a box to hold the references from `start` up. */
-  bound(start: number, box: Boxes, at: number): void {
-    clearBox(box, at);
-    for (let i = start; i < this.count; i++) growBox(box, at, this.boxes, 6 * i);
+  bound(start: number, box: Boxes): void {
+    const {boxes} = this;
+    for (let axis = 0, end = 6 * this.count; axis < 3; axis++) {
+      let low = Infinity;
+      let high = -Infinity;
+      for (let at = 6 * start + axis; at < end; at += 6) {
+        if (boxes[at] < low) low = boxes[at];
+        if (boxes[at + 3] > high) high = boxes[at + 3];
+      }
+      box[axis] = low;
+      box[3 + axis] = high;
+    }
   }
+}
+
+/** The numbers from 0 up. */
+export function indices(count: number): Uint32Array {
+  const numbers = new Uint32Array(count);
+  for (let i = 0; i < count; i++) numbers[i] = i;
+  return numbers;
 }

@@ -15,11 +15,11 @@ export function reinsert(tree: Hierarchy, passes: number): void {
   const {boxes, children} = tree;
   const parents = new Int32Array(tree.count).fill(-1);
   const heights = new Uint8Array(tree.count);
+  const areas = new Float64Array(tree.count);
   const without = emptyBoxes(1);
   const openNodes = new Int32Array(2 * MAX_DEPTH);
   const openGains = new Float64Array(2 * MAX_DEPTH);
 
-  const area = (node: number): number => halfArea(boxes, 6 * node);
   const slotOf = (node: number): number =>
     2 * parents[node] + +(children[2 * parents[node]] !== node);
   const siblingOf = (node: number): number => children[slotOf(node) ^ 1];
@@ -30,15 +30,16 @@ export function reinsert(tree: Hierarchy, passes: number): void {
     parents[left] = parents[right] = node;
     heights[node] = 1 + Math.max(heights[left], heights[right]);
     refit(tree, node);
+    areas[node] = halfArea(boxes, 6 * node);
   }
 
   /** The node that would make the best sibling, or -1 if no move saves anything. */
   function bestSibling(node: number): number {
-    const nodeArea = area(node);
+    const nodeArea = areas[node];
     const parent = parents[node];
     let best = -1;
     let bestGain = nodeArea * 1e-6;
-    let saved = area(parent);
+    let saved = areas[parent];
     let budget = MAX_SEARCH;
     copyBox(without, 0, boxes, 6 * siblingOf(node));
     for (let path = node; path !== tree.root; path = parents[path]) {
@@ -54,12 +55,12 @@ export function reinsert(tree: Hierarchy, passes: number): void {
         }
         for (let side = 0; side < 2 && children[2 * target] >= 0; side++) {
           openNodes[open] = children[2 * target + side];
-          openGains[open++] = gain + area(target);
+          openGains[open++] = gain + areas[target];
         }
       }
       if (path === node) continue;
       growBox(without, 0, boxes, 6 * siblingOf(path));
-      saved += area(parents[path]) - halfArea(without, 0);
+      saved += areas[parents[path]] - halfArea(without, 0);
     }
     return best === siblingOf(node) ? -1 : best;
   }
@@ -84,21 +85,28 @@ export function reinsert(tree: Hierarchy, passes: number): void {
     for (let above = grandparent; above >= 0; above = parents[above]) update(above);
   }
 
-  for (const node of topDown(tree).reverse()) if (children[2 * node] >= 0) update(node);
+  const order = topDown(tree);
+  for (let i = tree.count - 1; i >= 0; i--) {
+    if (children[2 * order[i]] >= 0) update(order[i]);
+    else areas[order[i]] = halfArea(boxes, 6 * order[i]);
+  }
   for (let pass = 0; pass < passes; pass++) {
-    for (const node of largestNodes(tree)) {
+    for (const node of largestNodes(areas)) {
       const target = node === tree.root ? -1 : bestSibling(node);
       if (target >= 0) move(node, target);
     }
   }
 }
 
-function largestNodes({boxes, count}: Hierarchy): number[] {
+/** The candidates, largest first. */
+function largestNodes(areas: Float64Array): number[] {
   // A sample is enough to find about where the largest end.
-  const step = Math.ceil(count / 4096);
-  const sample = Float64Array.from({length: count / step}, (_, i) => halfArea(boxes, 6 * i * step));
+  const step = Math.ceil(areas.length / 4096);
+  const sample = Float64Array.from({length: areas.length / step}, (_, i) => areas[i * step]);
   const least = sample.sort().at(-Math.ceil(CANDIDATES / step)) ?? 0;
   const nodes: number[] = [];
-  for (let node = 0; node < count; node++) if (halfArea(boxes, 6 * node) >= least) nodes.push(node);
-  return nodes.sort((a, b) => halfArea(boxes, 6 * b) - halfArea(boxes, 6 * a)).slice(0, CANDIDATES);
+  for (let node = 0; node < areas.length; node++) if (areas[node] >= least) nodes.push(node);
+  return nodes
+    .sort((a, b) => (areas[a] > areas[b] ? -1 : +(areas[a] < areas[b])))
+    .slice(0, CANDIDATES);
 }

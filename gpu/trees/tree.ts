@@ -35,7 +35,7 @@ export interface TreeShape {
 export interface PackedTree extends TreeShape {
   /** By the name of the WGSL variable that reads each. */
   arrays: Record<string, Uint32Array>;
-  statistics: Omit<TreeStatistics, "triangles" | "bytes" | "buildMs"> & {buildMs?: number};
+  statistics: Omit<TreeStatistics, "triangles" | "bytes" | "buildMs">;
 }
 
 /** A tree on the GPU. */

@@ -1,0 +1,113 @@
+import {type Boxes, copyBox, emptyBoxes, halfArea, isEmpty, overlapBox} from "./boxes.js";
+import {cluster, MAX_CLUSTER} from "./cluster.js";
+import {GrowingHierarchy, type Hierarchy, MAX_DEPTH} from "./hierarchy.js";
+import {ObjectSplit} from "./object-split.js";
+import {References} from "./references.js";
+import {SpatialSplit} from "./spatial-split.js";
+
+/** Cutting is tried where the children would overlap by this share of the scene's area. */
+const MIN_OVERLAP = 3e-5;
+/** A few references in a box with less than this share of it are not cut at all. */
+const SMALL = 1.5e-4;
+
+/** A node that has yet to be split. It is plain data, so any thread can take it on. */
+export interface Part {
+  /** Its references. */
+  boxes: Boxes;
+  primitives: Uint32Array;
+  depth: number;
+  /** How many more references its subtree may make by cutting. */
+  spare: number;
+  corners: Float32Array;
+  sceneArea: number;
+}
+
+/** Splits a part once. */
+export function splitPart(part: Part): Part[] {
+  const splitter = new Splitter(part);
+  const middle = splitter.split(0, part.depth, part.spare);
+  const {boxes, primitives, count} = splitter.references;
+  const spareEach = (part.spare - splitter.spent) / count;
+  const child = (start: number, end: number): Part => ({
+    ...part,
+    boxes: boxes.slice(6 * start, 6 * end),
+    primitives: primitives.slice(start, end),
+    depth: part.depth + 1,
+    spare: spareEach * (end - start)
+  });
+  return [child(0, middle), child(middle, count)];
+}
+
+/** Splits a part all the way down. */
+export function finishPart(part: Part): Hierarchy {
+  const tree = new GrowingHierarchy(2 * part.primitives.length);
+  new Splitter(part).build(tree, 0, part.depth, part.spare);
+  return tree;
+}
+
+class Splitter {
+  readonly references: References;
+  spent = 0;
+  readonly #byObject = new ObjectSplit();
+  readonly #bySpace: SpatialSplit;
+  readonly #sceneArea: number;
+  readonly #box = emptyBoxes(1);
+  readonly #overlap = emptyBoxes(1);
+
+  constructor({boxes, primitives, corners, sceneArea}: Part) {
+    this.references = new References(boxes, primitives);
+    this.#bySpace = new SpatialSplit(corners);
+    this.#sceneArea = sceneArea;
+  }
+
+  /** Makes a subtree of the references from `start` up, cutting until `spent` reaches `limit`. */
+  build(tree: GrowingHierarchy, start: number, depth: number, limit: number): number {
+    const {references} = this;
+    if (this.#clusters(start, depth, limit - this.spent)) return cluster(references, start, tree);
+    const middle = this.split(start, depth, limit - this.spent);
+    // The child that is built first must leave the other some of the cuts.
+    const reserved = (0.5 * (limit - this.spent) * (middle - start)) / (references.count - start);
+    const above = this.build(tree, middle, depth + 1, limit - reserved);
+    return tree.join(this.build(tree, start, depth + 1, limit), above);
+  }
+
+  /** Parts the references from `start` up, and returns where the second child's begin. */
+  split(start: number, depth: number, spare: number): number {
+    const {references} = this;
+    const size = references.count - start;
+    const half = start + (size >> 1);
+    if (depth + 32 - Math.clz32(size) >= MAX_DEPTH) return half;
+    const byObject = this.#byObject;
+    const bySpace = this.#bySpace;
+    references.bound(start, this.#box);
+    byObject.find(references, start, this.#box);
+    if (byObject.cost === Infinity) return half;
+    if (spare >= 1 && this.#childrenOverlap()) {
+      bySpace.find(references, start, this.#box);
+      if (bySpace.cost < byObject.cost && bySpace.below + bySpace.above - size <= spare) {
+        const middle = bySpace.apply(references, start);
+        this.spent += references.count - start - size;
+        return middle > start && middle < references.count ? middle : half;
+      }
+    }
+    return byObject.apply(references, start);
+  }
+
+  /** Whether the references are few, and too small to be worth cutting. */
+  #clusters(start: number, depth: number, spare: number): boolean {
+    const size = this.references.count - start;
+    if (size <= 2) return true;
+    if (size > MAX_CLUSTER || depth + size >= MAX_DEPTH) return false;
+    if (spare < 1) return true;
+    this.references.bound(start, this.#box);
+    return halfArea(this.#box, 0) < SMALL * this.#sceneArea;
+  }
+
+  #childrenOverlap(): boolean {
+    const overlap = this.#overlap;
+    this.#byObject.measureSides();
+    copyBox(overlap, 0, this.#byObject.boxes, 0);
+    overlapBox(overlap, 0, this.#byObject.boxes, 6);
+    return !isEmpty(overlap, 0) && halfArea(overlap, 0) > MIN_OVERLAP * this.#sceneArea;
+  }
+}
