@@ -1,15 +1,17 @@
-import {html} from "./dom.js";
+import {div} from "./dom.js";
 import {Emitter} from "../runtime/emitter.js";
 import {CellView} from "./cell-view.js";
 import type {Workbench} from "./workbench.js";
 
-/** In a longer notebook, only the cells near the viewport have editors. */
-const EAGER_CELLS = 60;
+/** In a longer notebook, only the cells near the viewport have editors, or are laid out. */
+const SHORT_CELLS = 80;
+/** About a screenful, which is all that the first paint waits for. */
+const FIRST_CELLS = 8;
 const CLOCK_MS = 200;
 
 /** The cells on the page, following the notebook, the selection and the engine. */
 export class CellList {
-  readonly element = html`<div class="cells"></div>`;
+  readonly element = div("cells");
   readonly added = new Emitter<[view: CellView]>();
   readonly views = new Map<number, CellView>();
   #selected: CellView[] = [];
@@ -18,9 +20,11 @@ export class CellList {
   readonly #nearby = new IntersectionObserver(
     (entries) => {
       for (const {target, isIntersecting} of entries) {
-        const editor = this.viewAt(target)?.editor;
-        if (isIntersecting) editor?.mount();
-        else if (this.views.size > EAGER_CELLS) editor?.unmount();
+        const view = this.viewAt(target);
+        const far = !isIntersecting && this.views.size > SHORT_CELLS;
+        target.classList.toggle("far", far);
+        if (far) view?.editor.unmount();
+        else if (view?.codeShown) view.editor.mount();
       }
     },
     {rootMargin: "800px"}
@@ -100,7 +104,7 @@ export class CellList {
     for (const [id, view] of this.views) {
       if (ids.has(id)) continue;
       this.views.delete(id);
-      this.#nearby.unobserve(view.editor.element);
+      this.#nearby.unobserve(view.element);
       view.editor.view?.destroy();
       view.element.remove();
     }
@@ -123,8 +127,10 @@ export class CellList {
       this.focus();
     });
     this.views.set(id, view);
-    this.#nearby.observe(view.editor.element);
-    if (store.cells.length <= EAGER_CELLS && view.codeShown) view.editor.mount();
+    this.#nearby.observe(view.element);
+    if (this.views.size > FIRST_CELLS)
+      view.element.classList.toggle("far", store.cells.length > SHORT_CELLS);
+    else if (view.codeShown) view.editor.mount();
     this.added.emit(view);
     return view;
   }

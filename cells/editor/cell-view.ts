@@ -1,4 +1,4 @@
-import {html} from "./dom.js";
+import {div, html} from "./dom.js";
 import {type Cell, isProse, isScript} from "../format/notebook.js";
 import {update} from "../format/operations.js";
 import {sameCode} from "../runtime/engine.js";
@@ -22,14 +22,17 @@ export class CellView {
   readonly element: HTMLElement;
   readonly editor: CodeEditor;
   readonly output: Output;
-  readonly baseline = html`<div class="baseline"></div>`;
+  readonly baseline = div("baseline");
   /** The line under the cell, in which the cell that is pointed at shows its links. */
   readonly footer: Element;
 
-  readonly #header = html`<div class="header"></div>`;
-  readonly #fold = html`<button class="fold" tabindex="-1" onclick=${() => this.edit()}></button>`;
-  readonly #fault = html`<div class="fault" hidden></div>`;
-  readonly #status = html`<span class="status"></span>`;
+  readonly #header = div("header");
+  readonly #fold = Object.assign(document.createElement("button"), {
+    className: "fold",
+    tabIndex: -1
+  });
+  readonly #fault = Object.assign(div("fault"), {hidden: true});
+  readonly #status = div("status");
   #opened = false;
   #shown?: Status;
 
@@ -51,12 +54,12 @@ export class CellView {
             ? wgslAssistance
             : []
     });
-    this.footer = html`<div class="footer">${this.#status}</div>`;
-    this.element = html`<div class="cell" role="group" tabindex="-1" data-cell=${id}>
-      ${this.#fold}
-      <div class="code">${this.#header}${this.editor.element}</div>
-      ${this.#fault}${this.output.element}${this.baseline}${this.footer}
-    </div>`;
+    this.footer = div("footer", this.#status);
+    const code = div("code", this.#header, this.editor.element);
+    const parts = [this.#fold, code, this.#fault, this.output.element, this.baseline, this.footer];
+    this.element = Object.assign(div("cell", ...parts), {role: "group", tabIndex: -1});
+    this.element.dataset.cell = String(id);
+    this.#fold.addEventListener("click", () => this.edit());
     this.editor.element.addEventListener("pointerdown", () => this.editor.view ?? this.edit());
     this.output.element.addEventListener("dblclick", ({target}) => {
       if (isProse(this.cell.type) && !(target as Element).closest("a, input, button")) this.edit();
@@ -80,6 +83,7 @@ export class CellView {
     this.editor.update(cell);
     if (previous.pinned && !cell.pinned) this.#opened = this.editor.view?.hasFocus ?? false;
     this.#render(previous);
+    if (this.codeShown && !this.element.matches(".far")) this.editor.mount();
   }
 
   /** Shows or folds code that is not pinned. The file does not change. */

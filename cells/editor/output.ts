@@ -1,11 +1,11 @@
-import {html} from "./dom.js";
+import {div} from "./dom.js";
 import {fileAddress} from "../runtime/files.js";
 import type {Status} from "../runtime/reactive-cell.js";
 import {present} from "./values/present.js";
 
 /** What a cell displays. The last run's stays, dimmed, until the next has something to show. */
 export class Output {
-  readonly element = html`<div class="output"></div>`;
+  readonly element = div("output");
   #superseded = false;
 
   /** `fail` is told when a view in the current output dispatches an error. */
@@ -20,7 +20,7 @@ export class Output {
 
   /** Adds a value, and returns a function that shows another in its place. */
   add(value: unknown): (value: unknown) => void {
-    const item = html`<div class="item"></div>`;
+    const item = div("item");
     const show = (value: unknown): void => {
       item.replaceChildren(...present(value, this.element));
       for (const media of item.querySelectorAll("img[src], video[src], audio[src]")) {

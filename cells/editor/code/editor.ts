@@ -17,7 +17,7 @@ import {
   type TransactionSpec
 } from "@codemirror/state";
 import {drawSelection, EditorView, keymap, lineNumbers, tooltips} from "@codemirror/view";
-import {html} from "../dom.js";
+import {div} from "../dom.js";
 import {type Cell, isProse} from "../../format/notebook.js";
 import {highlighter, LANGUAGES} from "./languages.js";
 import {margin, marks} from "./marks.js";
@@ -64,7 +64,7 @@ const BASICS = [
 
 /** A cell's code. Its state lasts; its view, which is costly, exists only while it is mounted. */
 export class CodeEditor {
-  readonly element = html`<div class="editor"></div>`;
+  readonly element = div("editor");
   view?: EditorView;
   #state?: EditorState;
   #cell: Cell;
@@ -118,7 +118,8 @@ export class CodeEditor {
   }
 
   #standIn(height = 0): void {
-    const text = html`<pre style=${height ? {height: `${height}px`} : null}></pre>`;
+    const text = document.createElement("pre");
+    if (height) text.style.height = `${height}px`;
     text.textContent = `${this.#cell.text}\n`;
     this.element.replaceChildren(text);
   }
