@@ -2,7 +2,7 @@ import {defineConfig} from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{bench,cells,cli,gpu,notebooks}/**/*.test.ts"],
+    include: ["{bench,cells,cli,docs,gpu,notebooks}/**/*.test.ts"],
     // SwiftShader already uses every core.
     fileParallelism: false,
     testTimeout: 120_000,

@@ -1,0 +1,111 @@
+import {readFileSync} from "node:fs";
+import {join} from "node:path";
+import {pathToFileURL} from "node:url";
+import {csvParse} from "d3-dsv";
+import {afterAll, beforeAll, expect, test} from "vitest";
+import {TestBrowser} from "../../cli/test-browser.js";
+
+const TRICK = "=1+1</style><img src=x id=planted>";
+
+const browser = await TestBrowser.start();
+afterAll(() => browser.close());
+
+let tab, file, report;
+const requests = [];
+
+beforeAll(async () => {
+  browser.write("dot.svg", `<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>`);
+  tab = await browser.open(
+    [
+      {type: "md", text: "# Title\n\n![a dot](dot.svg) and ${label}"},
+      `const label = view(Inputs.text({label: "Label", value: ${JSON.stringify(TRICK)}}));`,
+      `const runs = sweep({n: [1, 2, 3]}, async ({n}) => {
+        globalThis.points = (globalThis.points ?? 0) + 1;
+        if (n === 3) await new Promise((resolve) => (globalThis.finish = resolve));
+        return {label, third: n / 3};
+      });`,
+      `Plot.line(runs, {x: "n", y: "third"}).plot({title: "Thirds", marks: [Plot.ruleY([0]), Plot.dot(runs.slice(1), {x: "n", y: "third"})], width})`,
+      "Array.from({length: 300}, (_, index) => ({index}))",
+      `const context = display(html\`<canvas width=9 height=5>\`).getContext("2d");
+      context.fillRect(0, 0, 9, 5);`,
+      "html`<a href=${FileAttachment('dot.svg').href}>own</a> <a href='java\tscript:1'>script</a>`",
+      {
+        type: "wgsl",
+        name: "kernel",
+        text: `@group(0) @binding(0) var<storage, read_write> a: array<f32, 512>;
+@compute @workgroup_size(32) fn main(@builtin(local_invocation_index) i: u32) {
+  a[i * 8] = 1;
+}`
+      },
+      "profileView(await profile(await kernelJob(kernel, {workgroups: 1})))"
+    ],
+    {idle: false}
+  );
+  await tab.page.waitForFunction(() => globalThis.finish);
+  const downloading = tab.page.waitForEvent("download");
+  await tab.page.getByRole("button", {name: "Export a report"}).click();
+  await tab.page.getByText("Waiting for the running cells").waitFor();
+  await tab.page.evaluate(() => globalThis.finish());
+  file = join(browser.folder, "report.html");
+  await (await downloading).saveAs(file);
+
+  const reader = await browser.browser.newContext({javaScriptEnabled: false, offline: true});
+  report = await reader.newPage();
+  report.on("request", (request) => requests.push(request.url()));
+  await report.goto(pathToFileURL(file).href);
+});
+
+async function csvOf(link) {
+  return csvParse(await (await fetch(await link.getAttribute("href"))).text());
+}
+
+test("the button waits for a sweep to end, and runs nothing again", async () => {
+  expect(await tab.faults()).toEqual([]);
+  expect(await tab.page.evaluate(() => globalThis.points)).toBe(3);
+  expect(await report.locator("figure svg circle").count()).toBe(2);
+});
+
+test("a report needs no script or network, and holds no token", async () => {
+  expect(requests.filter((url) => !url.startsWith("data:"))).toEqual([pathToFileURL(file).href]);
+  const token = new URL(browser.server.url()).searchParams.get("token");
+  expect(readFileSync(file, "utf8")).not.toMatch(new RegExp(`<script|${token}|127\\.0\\.0\\.1`));
+  expect(await report.locator("a[href]:not([download])").count()).toBe(0);
+  const widths = await report
+    .locator("img")
+    .evaluateAll((all) => all.map((img) => img.naturalWidth));
+  expect(widths).toEqual([7, 9]);
+});
+
+test("the data behind a plot or a long table is whole, once, and text stays text", async () => {
+  const [plot, table] = await report.locator("a[download]").all();
+  expect(await plot.getAttribute("download")).toBe("Thirds.csv");
+  expect([...(await csvOf(plot))]).toEqual(
+    [1, 2, 3].map((n) => ({n: `${n}`, label: `'${TRICK}`, third: `${n / 3}`}))
+  );
+  expect(await csvOf(table)).toHaveLength(300);
+  expect(await report.locator("#planted").count()).toBe(0);
+  expect(await report.locator(".setting").first().innerText()).toBe(`Label ${TRICK}`);
+});
+
+test("code is highlighted, has the profiler's margin, and folds", async () => {
+  const listing = report.locator("[data-type=wgsl] details");
+  expect(await listing.locator(".tok-keyword").allInnerTexts()).toContain("fn");
+  expect(
+    await listing.locator(".line", {hasText: "a[i * 8]"}).locator(".margin-note").innerText()
+  ).toContain("32");
+  await listing.locator("summary").click();
+  expect(await listing.locator(".code").isVisible()).toBe(false);
+});
+
+test("it says where it was measured", async () => {
+  const text = await report.locator("footer").innerText();
+  expect(text).toMatch(
+    /Adapter\s+\S.*\s+Browser\s+Chrome \d+\s+Date\s+20\d\d-.*\s+Version\s+warpbook \d/
+  );
+  expect(text).toContain(`label = ${TRICK}`);
+});
+
+test("on a phone, nothing widens the page", async () => {
+  await report.setViewportSize({width: 360, height: 700});
+  expect(await report.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+});
