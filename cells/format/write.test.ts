@@ -160,7 +160,7 @@ test("unknown attributes and types outlast moving, pinning, adding and removing 
       remove([98])
     ];
     const saved = writeNotebook(operations.reduce((n, operation) => operation(n), notebook));
-    const [first, ...rest] = kitReads(file).cells.map(({id: _, ...cell}) => cell);
+    const [first, ...rest] = kitReads(file).cells.map(({id: _id, ...cell}) => cell);
     expect(kitReads(saved).cells.slice(1)).toMatchObject([
       ...rest,
       {...first, pinned: false, hidden: true}

@@ -37,7 +37,7 @@ beforeAll(async () => {
   a[i * 8] = 1;
 }`
       },
-      "profileView(await profile(await kernelJob(kernel, {workgroups: 1})))"
+      "profileView((await profile(await kernelJob(kernel, {workgroups: 1})))[0])"
     ],
     {idle: false}
   );

@@ -47,7 +47,7 @@ test("cells are added, typed, run and retyped from the keyboard alone", async ()
 test("a deleted cell comes back, and every operation on cells is undone and redone", async () => {
   const tab = await browser.open(["1", "2", "3\n4"]);
   const file = browser.read(tab.notebook);
-  const steps = [
+  const steps: [string[], string][] = [
     [["d", "d"], "2|3\n4"],
     [["c", "v"], "2|2|3\n4"],
     [["End", "Enter", "End", "ControlOrMeta+Shift+Minus"], "2|2|3|4"],

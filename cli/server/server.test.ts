@@ -1,3 +1,4 @@
+import {once} from "node:events";
 import * as fs from "node:fs";
 import {request} from "node:http";
 import {tmpdir} from "node:os";
@@ -32,16 +33,13 @@ afterAll(async () => {
 });
 
 /** Unlike fetch, this sends any path and header as it is given. */
-function send(route, query = {}, {body = "", headers = {}} = {}) {
+async function send(route, query = {}, {body = "", headers = {}} = {}) {
   const {hostname, port, searchParams} = new URL(server.url());
   const [method, path] = route.split(" ");
   const search = new URLSearchParams({token: searchParams.get("token"), ...query});
   const options = {hostname, port, method, path: `${path}?${search}`, headers, agent: false};
-  return new Promise((resolve, reject) => {
-    const answered = async (reply) =>
-      resolve({status: reply.statusCode, headers: reply.headers, body: await text(reply)});
-    request(options, answered).on("error", reject).end(body);
-  });
+  const [reply] = await once(request(options).end(body), "response");
+  return {status: reply.statusCode, headers: reply.headers, body: await text(reply)};
 }
 const status = async (...args) => (await send(...args)).status;
 const json = async (...args) => JSON.parse((await send(...args)).body);

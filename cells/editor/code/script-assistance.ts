@@ -80,7 +80,8 @@ export function scriptAssistance({store, engine}: Workbench, {id, type}: Cell): 
       ? []
       : linter(
           async ({hasFocus}) => {
-            const errors = (visited ||= hasFocus) ? await ask("errors") : [];
+            visited ||= hasFocus;
+            const errors = visited ? await ask("errors") : [];
             return errors?.map((error) => ({...error, severity: "error" as const})) ?? [];
           },
           {needsRefresh: ({focusChanged, view}) => focusChanged && view.hasFocus}
