@@ -11,7 +11,7 @@ fn query(given: Ray, anyHit: bool) -> Hit {
   if (!isTraceable(given)) {
     return Hit(-1.0, MISS);
   }
-  let ray = Ray(given.origin, max(given.tmin, 0.0), given.direction, min(given.tmax, FAR));
+  let ray = Ray(given.origin, max(given.tmin, 0.0), given.direction, clamp(given.tmax, 0.0, FAR));
   clearStack();
   var hit = traverse(ray, anyHit);
   @if(shortStack) if (overflowed()) {

@@ -35,6 +35,8 @@ export const vocabulary = words({
   readBuffer: scoped(() => import("../../gpu/device/buffers.js")),
   compileKernel: scoped(() => import("../../gpu/device/kernel.js")),
   run: scoped(() => import("../../gpu/device/job.js")),
+  time: scoped(() => import("../../gpu/device/timing.js")),
+  timeTogether: scoped(() => import("../../gpu/device/timing.js")),
   sequence: plain(() => import("../../gpu/device/job.js")),
 
   // Scenes
@@ -45,6 +47,13 @@ export const vocabulary = words({
   buildTree: scoped(() => import("../tracer/build-tree.js")),
   primaryRays: scoped(() => import("../../gpu/tracer/workloads.js")),
   diffuseRays: scoped(() => import("../../gpu/tracer/workloads.js")),
+  shadowRays: scoped(() => import("../../gpu/tracer/workloads.js")),
+  uploadRays: scoped(() => import("../../gpu/tracer/rays.js")),
+  traversals: plain(() => import("../../gpu/tracer/traversals.js")),
+  sortKeys: plain(() => import("../../gpu/tracer/sort.js")),
+  shaders: plain(() => import("../../gpu/tracer/shaders.js")),
+  render: scoped(() => import("../../gpu/tracer/render/render.js")),
+  readPixels: scoped(() => import("../../gpu/tracer/render/render.js")),
   trace: scoped(() => import("../../gpu/tracer/trace.js")),
   readHits: scoped(() => import("../../gpu/tracer/trace.js")),
 

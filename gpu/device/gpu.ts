@@ -45,7 +45,10 @@ export async function openGpu(provider: GPU, {minimal = false} = {}): Promise<Gp
 /** Wraps a device that someone else opened. */
 export function adoptDevice(device: GPUDevice): Gpu {
   const {vendor, architecture, description, device: model, isFallbackAdapter} = device.adapterInfo;
-  const name = [description, model].find((text) => /\p{L}{3}/u.test(text));
+  // Chrome names the GPU in its description, where Dawn names the driver. A model may be just a number.
+  const name = [model, description].find(
+    (text) => /\p{L}{3}/u.test(text) && !text.startsWith("0x")
+  );
   return {
     device,
     adapter: {

@@ -26,7 +26,7 @@ export interface QueryOptions {
 export const DEFAULT_QUERY: QueryOptions = {
   nodeLayout: "struct",
   triangleLayout: "struct",
-  stackSize: 16,
+  stackSize: 20,
   overrides: {},
   modules: {}
 };

@@ -61,15 +61,22 @@ async function itemsPerSubmission(
 }
 
 /** The shorter of two runs, since a driver may finish compiling during the first. */
-async function wallTime({device}: Scope, {dispatches, reset}: Job): Promise<number> {
-  const once = async (): Promise<number> => {
+async function wallTime(scope: Scope, job: Job): Promise<number> {
+  const first = await longestTrace(scope, job);
+  return first < SUBMISSION_MS / 3 ? first : Math.min(first, await longestTrace(scope, job));
+}
+
+/** Only a dispatch that walks a tree can take long. A sort takes the same however small the share. */
+async function longestTrace({device}: Scope, {dispatches, reset}: Job): Promise<number> {
+  let longest = 0.01;
+  for (const [index, dispatch] of dispatches.entries()) {
     const start = performance.now();
     await submit(device, (encoder) => {
-      reset?.(encoder);
-      dispatches.forEach((dispatch) => encodeDispatch(device, encoder, dispatch));
+      if (index === 0) reset?.(encoder);
+      encodeDispatch(device, encoder, dispatch);
     });
-    return Math.max(performance.now() - start, 0.01);
-  };
-  const first = await once();
-  return first < SUBMISSION_MS / 3 ? first : Math.min(first, await once());
+    const traces = dispatch.kernel.resources.some(({name}) => name === "primitives");
+    if (traces) longest = Math.max(longest, performance.now() - start);
+  }
+  return longest;
 }

@@ -52,6 +52,16 @@ export function randomRays(random: () => number, count: number, size = 1): Float
   return Float32Array.from(rays.flat());
 }
 
+/** Such rays in bundles of 32 that are nearly alike, as a tile of pixels is. */
+export function randomBundles(random: () => number, count: number, size = 1): Float32Array {
+  const leaders = randomRays(random, count / 32, size);
+  const jitter = [0.002, 0.002, 0.002, 0, 0.002, 0.002, 0.002, 0];
+  return Float32Array.from(
+    {length: 8 * count},
+    (_, i) => leaders[8 * (i >> 8) + (i % 8)] + size * jitter[i % 8] * random()
+  );
+}
+
 /** A closed surface from a point for each u and v in 0 to 1: u goes round and v from pole to pole. */
 export function closedSurface(
   around: number,

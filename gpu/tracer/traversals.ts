@@ -10,7 +10,9 @@ export const traversals: Record<TreeKind, Record<string, Shader>> = {
     restart: shaders["traversals/kd_restart"]
   },
   bvh2: {
+    packets: shaders["traversals/packets"],
     capped: shaders["traversals/capped"],
+    speculative: shaders["traversals/speculative"],
     "while-while": shaders["traversals/while_while"],
     "if-if": shaders["traversals/if_if"]
   },

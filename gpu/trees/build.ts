@@ -3,6 +3,7 @@ import type {Scope} from "../device/scope.js";
 import type {Scene} from "../scene/scene.js";
 import {DEFAULT_TREE, TREE_RULES, type TreeOptions} from "./options.js";
 import {type PackRequest, packTree} from "./pack.js";
+import {usualPacketWidth} from "./packet-nodes.js";
 import {PRIMITIVE_WORDS} from "./primitives.js";
 import {checkFits, type PackedTree, type Tree, uploadTree} from "./tree.js";
 
@@ -16,7 +17,8 @@ export async function buildTree(
   pack: (request: PackRequest) => Promise<PackedTree> = packTree
 ): Promise<Tree> {
   const start = performance.now();
-  const options = checkOptions("buildTree", given, DEFAULT_TREE, TREE_RULES);
+  const defaults = {...DEFAULT_TREE, packetWidth: usualPacketWidth(scope.device)};
+  const options = checkOptions("buildTree", given, defaults, TREE_RULES);
   const fewestPrimitives = Math.ceil(scene.positions.length / 9 / (options.pairs ? 2 : 1));
   checkFits(scope, scene, "primitives", 4 * PRIMITIVE_WORDS * fewestPrimitives);
   const tree = uploadTree(scope, scene, await pack({positions: scene.positions, options}));

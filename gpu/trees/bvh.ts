@@ -1,16 +1,23 @@
-import {halfArea, roundUp} from "./boxes.js";
 import type {Hierarchy} from "./hierarchy.js";
 import {Leaves, padBoxes} from "./leaves.js";
 import {type NodeOrder, placeNodes} from "./node-order.js";
+import {packPacketNodes} from "./packet-nodes.js";
 import {packPrimitives, type Primitives} from "./primitives.js";
 import type {PackedTree} from "./tree.js";
+import {centreBox, widen} from "./wide-nodes.js";
 
 export interface BvhLayout {
   leafSize: number;
   /** Quantised nodes keep half-sizes in 16 bits, and take 48 bytes to the full ones' 64. */
   boxes: "full" | "quantised";
   nodeOrder: NodeOrder;
+  /** How many children the nodes have that packets of rays walk, or 0 for no such nodes. */
+  packetWidth: number;
 }
+
+/** The nodes for packets are left out of a large tree that they would take past this size. */
+const MAX_BYTES_PER_TRIANGLE = 120;
+const SMALL_TREE_BYTES = 2 ** 20;
 
 /** A box that no ray enters. Its child is a real leaf, in case rounding lets one in. */
 const NO_CHILD = {box: [0, 0, 0, -1e9, -1e9, -1e9], reference: ~0};
@@ -23,7 +30,8 @@ export function packBvh(
   tree: Hierarchy,
   primitives: Primitives,
   width: 2 | 4,
-  {leafSize, boxes, nodeOrder}: BvhLayout
+  {leafSize, boxes, nodeOrder, packetWidth}: BvhLayout,
+  triangles: number
 ): PackedTree {
   padBoxes(tree, primitives);
   const leaves = new Leaves(tree, leafSize);
@@ -43,17 +51,24 @@ export function packBvh(
       write(recordWords * record, slot & 1, NO_CHILD.box, NO_CHILD.reference);
       continue;
     }
-    for (let axis = 0; axis < 3; axis++) {
-      const low = tree.boxes[6 * child + axis];
-      const high = tree.boxes[6 * child + 3 + axis];
-      const centre = (box[axis] = Math.fround((low + high) / 2));
-      box[3 + axis] = roundUp(Math.max(high - centre, centre - low));
-    }
+    centreBox(tree.boxes, child, box);
     const reference = leaves.isLeaf(child)
       ? leaves.claim(child)
       : records * (1 + places[wide.indices[child]]);
     write(recordWords * record, slot & 1, box, reference);
   }
+
+  const arrays: PackedTree["arrays"] = {
+    nodes: words,
+    primitives: packPrimitives(primitives, leaves.order)
+  };
+  const room =
+    Math.max(MAX_BYTES_PER_TRIANGLE * triangles, SMALL_TREE_BYTES) -
+    words.byteLength -
+    arrays.primitives.byteLength;
+  const packetNodes =
+    width === 2 && packetWidth > 0 && packPacketNodes(tree, leaves, packetWidth, room);
+  if (packetNodes) arrays.packetNodes = packetNodes;
 
   const depth = wide.depths.reduce((a, b) => Math.max(a, b));
   return {
@@ -61,8 +76,12 @@ export function packBvh(
     nodeVectors: recordWords / 4,
     stackSize: depth * (width - 1),
     leafSize: leaves.largest,
-    conditions: {quantisedBoxes: boxes === "quantised", fourWide: width === 4},
-    arrays: {nodes: words, primitives: packPrimitives(primitives, leaves.order)},
+    conditions: {
+      quantisedBoxes: boxes === "quantised",
+      fourWide: width === 4,
+      packets: !!packetNodes
+    },
+    arrays,
     statistics: {
       references: leaves.order.length,
       nodes: places.length,
@@ -70,54 +89,6 @@ export function packBvh(
       depth,
       sahCost: leaves.sahCost
     }
-  };
-}
-
-/** Wide nodes, with siblings together and subtrees after them. */
-interface WideNodes {
-  /** `width` a node: the hierarchy's nodes, or -1. */
-  children: Int32Array;
-  depths: Uint8Array;
-  /** The wide node that each of the hierarchy's nodes became. */
-  indices: Int32Array;
-}
-
-/** Gives each node up to `width` children, by opening its largest child again and again. */
-export function widen(tree: Hierarchy, leaves: Leaves, width: number): WideNodes {
-  const most = (tree.count + 1) / 2;
-  const children = new Int32Array(width * most).fill(-1);
-  const depths = new Uint8Array(most).fill(1);
-  const indices = new Int32Array(tree.count);
-  let count = 1;
-  for (const open = [tree.root]; open.length > 0;) {
-    const node = open.pop()!;
-    const first = width * indices[node];
-    let end = first;
-    children[end++] = node;
-    while (end < first + width) {
-      let largest = -1;
-      for (let slot = first, area = -1; slot < end; slot++) {
-        if (leaves.isLeaf(children[slot]) || halfArea(tree.boxes, 6 * children[slot]) <= area) {
-          continue;
-        }
-        largest = slot;
-        area = halfArea(tree.boxes, 6 * children[slot]);
-      }
-      if (largest < 0) break;
-      children[end++] = tree.children[2 * children[largest] + 1];
-      children[largest] = tree.children[2 * children[largest]];
-    }
-    for (let slot = first; slot < end; slot++) {
-      if (leaves.isLeaf(children[slot])) continue;
-      depths[count] = depths[indices[node]] + 1;
-      indices[children[slot]] = count++;
-      open.push(children[slot]);
-    }
-  }
-  return {
-    children: children.subarray(0, width * count),
-    depths: depths.subarray(0, count),
-    indices
   };
 }
 

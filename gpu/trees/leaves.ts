@@ -42,6 +42,7 @@ export class Leaves {
   largest = 0;
   readonly #tree: Hierarchy;
   readonly #isLeaf: Uint8Array;
+  readonly #references: Int32Array;
   #filled = 0;
 
   constructor(tree: Hierarchy, leafSize: number) {
@@ -50,6 +51,7 @@ export class Leaves {
     const costs = new Float64Array(count);
     this.#tree = tree;
     this.#isLeaf = new Uint8Array(count);
+    this.#references = new Int32Array(count);
     for (const node of topDown(tree).reverse()) {
       const left = children[2 * node];
       const right = children[2 * node + 1];
@@ -68,13 +70,14 @@ export class Leaves {
     return this.#isLeaf[node] === 1;
   }
 
-  /** Places a leaf's primitives, and returns its reference as shaders/trees/leaves.wesl reads it. */
+  /** Places a leaf's primitives, once, and returns its reference as shaders/trees/leaves.wesl reads it. */
   claim(node: number): number {
+    if (this.#references[node]) return this.#references[node];
     const first = this.#filled;
     this.#append(node);
     this.count++;
     this.largest = Math.max(this.largest, this.#filled - first);
-    return ~(first | ((this.#filled - first - 1) << 28));
+    return (this.#references[node] = ~(first | ((this.#filled - first - 1) << 28)));
   }
 
   #append(node: number): void {

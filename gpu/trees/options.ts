@@ -24,6 +24,7 @@ export const DEFAULT_TREE: TreeOptions = {
   reinsertionPasses: 2,
   boxes: "quantised",
   nodeOrder: "depth-first",
+  packetWidth: 32,
   primitiveCost: 1.5,
   emptyBonus: 0.2,
   optimiseRopes: true
@@ -37,6 +38,7 @@ export const TREE_RULES: Rules<TreeOptions> = {
   reinsertionPasses: {min: 0, max: 100, whole: true},
   boxes: ["full", "quantised"],
   nodeOrder: NODE_ORDERS,
+  packetWidth: [0, 4, 8, 16, 32],
   primitiveCost: {min: 0.01, max: 100},
   emptyBonus: {min: 0, max: 0.9},
   optimiseRopes: [true, false]

@@ -26,5 +26,5 @@ export async function packTree(
   const spareLeaves = (MAX_LEAVES_PER_TRIANGLE * positions.length) / 9 - primitives.count;
   const tree = await buildSah(primitives, options.spatialSplits ? spareLeaves : 0, crew);
   reinsert(tree, options.reinsertionPasses);
-  return packBvh(tree, primitives, options.kind === "bvh2" ? 2 : 4, options);
+  return packBvh(tree, primitives, options.kind === "bvh2" ? 2 : 4, options, positions.length / 9);
 }

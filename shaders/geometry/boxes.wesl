@@ -6,23 +6,28 @@ struct Box {
   half: vec3f,
 }
 
-// What box tests need of a ray.
+// What box tests need of a ray. They take its tmin for 0, which only lets in more boxes.
 struct Slabs {
   inverse: vec3f,
   offset: vec3f,
-  tmin: f32,
 }
 
-// Where a ray enters and leaves a box. Distances are compared by their bits: that orders floats
-// that are not negative, and recent GPUs take the least of three integers in one instruction.
+// Where a ray enters and leaves a box. Distances are compared by their bits, as recent GPUs take the
+// least of three integers in one instruction. That orders negative floats backwards, so a box behind
+// the ray ends before it starts, and is missed with no test of its own.
 struct Span {
   near: i32,
   far: i32,
 }
 
+// Rounding grows with a box's coordinates, for which the builder pads it, and with the distance, for
+// which these units in the last place allow (Ize 2013). So no box that a ray touches is missed.
+const ALLOWANCE = 16i;
+
 fn slabsOf(ray: Ray) -> Slabs {
   let inverse = reciprocal(ray.direction);
-  return Slabs(inverse, -ray.origin * inverse, ray.tmin);
+  // The min stops the compiler from undoing this product in every box test.
+  return Slabs(inverse, min(-ray.origin * inverse, vec3f(3e38)));
 }
 
 fn span(box: Box, slabs: Slabs, tmax: f32) -> Span {
@@ -30,13 +35,11 @@ fn span(box: Box, slabs: Slabs, tmax: f32) -> Span {
   let near = bitcast<vec3i>(fma(box.half, -abs(slabs.inverse), middle));
   let far = bitcast<vec3i>(fma(box.half, abs(slabs.inverse), middle));
   return Span(
-    max(max(near.x, near.y), max(near.z, bitcast<i32>(slabs.tmin))),
-    min(min(far.x, far.y), min(far.z, bitcast<i32>(tmax))),
+    max(near.x, max(near.y, near.z)),
+    min(min(far.x, min(far.y, far.z)) + ALLOWANCE, bitcast<i32>(tmax)),
   );
 }
 
-// Rounding grows with the box's coordinates, for which the builder pads it, and with the distance,
-// for which this allows (Ize 2013). So no box that a ray touches is missed.
 fn enters(span: Span) -> bool {
-  return bitcast<f32>(span.near) <= bitcast<f32>(span.far) * (1.0 + 0x1p-20f);
+  return span.near <= span.far;
 }

@@ -37,6 +37,9 @@ var<workgroup> holders: array<array<atomic<u32>, 256>, LANES / 32>;
 
 @compute @workgroup_size(LANES)
 fn scatter(@builtin(workgroup_id) block: vec3u, @builtin(local_invocation_index) lane: u32) {
+  if (block.x * BLOCK >= count) {
+    return;
+  }
   places[lane] = sumBefore(lane, rowTotals[lane]) + atomicLoad(&table[lane * columns() + block.x]);
   let end = min((block.x + 1) * BLOCK, count);
   for (var first = block.x * BLOCK; first < end; first += LANES) {

@@ -1,15 +1,23 @@
 const LANES = 256u;
+const RUN = 16u;
 
-var<workgroup> sums: array<u32, LANES>;
+var<workgroup> values: array<u32, LANES>;
+var<workgroup> runTotals: array<u32, LANES / RUN>;
 
 // The sum of the values of the workgroup's earlier lanes. All 256 lanes must call it together.
 fn sumBefore(lane: u32, value: u32) -> u32 {
-  sums[lane] = value;
-  for (var reach = 1u; reach < LANES; reach *= 2) {
-    workgroupBarrier();
-    let earlier = select(0, sums[(lane - reach) % LANES], lane >= reach);
-    workgroupBarrier();
-    sums[lane] += earlier;
+  values[lane] = value;
+  workgroupBarrier();
+  var sum = 0u;
+  for (var earlier = lane - lane % RUN; earlier < lane; earlier++) {
+    sum += values[earlier];
   }
-  return sums[lane] - value;
+  if (lane % RUN == RUN - 1) {
+    runTotals[lane / RUN] = sum + value;
+  }
+  workgroupBarrier();
+  for (var run = 0u; run < lane / RUN; run++) {
+    sum += runTotals[run];
+  }
+  return sum;
 }

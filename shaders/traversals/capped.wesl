@@ -8,22 +8,26 @@ import package::trees::bvh2::descend;
 import package::trees::leaves::{intersectLeaf, isInner, isLeaf};
 import package::trees::stack::{DONE, pop};
 
-override nodeSteps = 4u;
+override nodeSteps = 3u;
 
 fn traverse(ray: Ray, anyHit: bool) -> Hit {
   let slabs = slabsOf(ray);
   let shear = shearOf(ray);
   var hit = Hit(ray.tmax, MISS);
   var at = ROOT;
-  while (at != DONE) {
+  // Chrome guards a loop that might never end with a counter of its own, which costs more than this.
+  for (var round = 0u; round < 0xffffffff; round++) {
     for (var step = 0u; step < nodeSteps; step++) {
       if (isInner(at)) {
-        at = descend(at, slabs, hit.t);
+        at = descend(at, slabs, hit.t, anyHit);
       }
     }
     if (isLeaf(at)) {
       intersectLeaf(at, shear, &hit);
       at = select(pop(), DONE, anyHit && hit.triangle != MISS);
+    }
+    if (at == DONE) {
+      break;
     }
   }
   return hit;

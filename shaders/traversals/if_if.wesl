@@ -16,7 +16,7 @@ fn traverse(ray: Ray, anyHit: bool) -> Hit {
   var at = ROOT;
   while (at != DONE) {
     if (isInner(at)) {
-      at = descend(at, slabs, hit.t);
+      at = descend(at, slabs, hit.t, anyHit);
     }
     if (isLeaf(at)) {
       intersectLeaf(at, shear, &hit);

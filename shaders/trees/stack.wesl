@@ -5,20 +5,33 @@ const DONE = 0i;
 
 // WGSL zeroes every array, so a stack costs by its size even if it is never used.
 var<private> stack: array<i32, STACK_SIZE>;
+// The first free place.
 var<private> top: u32;
 
 fn clearStack() {
-  top = 0;
+  top = 1;
 }
 
 fn push(entry: i32) {
-  top++;
   stack[min(top, STACK_SIZE - 1)] = entry;
+  top++;
 }
 
 fn pop() -> i32 {
   top--;
-  return stack[min(top + 1, STACK_SIZE - 1)];
+  return stack[min(top, STACK_SIZE - 1)];
+}
+
+// Lanes that push and lanes that pop share the instructions that find the place.
+fn pushOrPop(pushes: bool, entry: i32, popped: ptr<function, i32>) {
+  top = select(top - 1, top, pushes);
+  let place = &stack[min(top, STACK_SIZE - 1)];
+  if (pushes) {
+    *place = entry;
+    top++;
+  } else {
+    *popped = *place;
+  }
 }
 
 // Entries that do not fit overwrite the last place, which is otherwise never used.

@@ -13,7 +13,7 @@ export interface Plan extends SortOptions {
   branches: number;
   workgroupSize: number;
   /** Links a kernel with the renderer, the tree and the traversal. */
-  compile(options: KernelOptions): Promise<Kernel>;
+  compile: (options: KernelOptions) => Promise<Kernel>;
 }
 
 /** A way to arrange a renderer's work into dispatches. */
