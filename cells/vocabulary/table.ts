@@ -53,6 +53,7 @@ export const vocabulary = words({
   sortKeys: plain(() => import("../../gpu/tracer/sort.js")),
   shaders: plain(() => import("../../gpu/tracer/shaders.js")),
   render: scoped(() => import("../../gpu/tracer/render/render.js")),
+  viewport: scoped(() => import("../views/viewport/viewport.js")),
   readPixels: scoped(() => import("../../gpu/tracer/render/render.js")),
   trace: scoped(() => import("../../gpu/tracer/trace.js")),
   readHits: scoped(() => import("../../gpu/tracer/trace.js")),

@@ -64,9 +64,10 @@ export async function prepareQuery(
       nodes: await layOut(scope, nodes, tree.nodeVectors, nodeLayout),
       primitives: await layOut(scope, primitives, PRIMITIVE_WORDS / 4, triangleLayout)
     },
-    compile: ({modules, conditions, constants, overrides, ...rest}) =>
+    compile: ({main, modules, conditions, constants, overrides, ...rest}) =>
       compileKernel(scope, {
         ...rest,
+        main: options.modules[main.name!.replace(".wesl", "")] ?? main,
         modules: {...shaders, traversal, ...modules, ...options.modules},
         conditions: {
           ...tree.conditions,

@@ -1,11 +1,11 @@
 // Draws a rendered image on a canvas.
 
 struct Display {
-  size: vec2u,
+  size: vec2f,
   // What turns a pixel's sums into exposed radiance, and into steps from 0 to 1.
   exposure: f32,
   stepScale: f32,
-  showSteps: u32,
+  showSteps: f32,
 }
 
 @group(0) @binding(0) var<uniform> display: Display;
@@ -26,8 +26,8 @@ fn cover(@builtin(vertex_index) index: u32) -> Corner {
 
 @fragment
 fn paint(corner: Corner) -> @location(0) vec4f {
-  let pixel = min(vec2u(corner.place * vec2f(display.size)), display.size - 1);
-  let sums = image[pixel.y * display.size.x + pixel.x];
+  let pixel = vec2u(min(corner.place * display.size, display.size - 1.0));
+  let sums = image[pixel.y * u32(display.size.x) + pixel.x];
   if (display.showSteps != 0) {
     let along = min(sums.w * display.stepScale, 0.9999) * 7.0;
     return mix(ramp[u32(along)], ramp[u32(along) + 1], fract(along));

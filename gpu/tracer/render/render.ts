@@ -118,9 +118,14 @@ export async function render(
   tree: Tree,
   {width = 1280, height = 720, ...options}: Partial<RenderOptions & Size> = {}
 ): Promise<Frame> {
+  const size = checkSize("render", {width, height});
+  return (await createRenderer(scope, tree, options))(scope, size);
+}
+
+/** The largest image fits the smallest binding that WebGPU guarantees. */
+export function checkSize(caller: string, size: Size): Size {
   const side = {min: 1, max: 2880, whole: true};
-  checkOptions("render", {width, height}, {width, height}, {width: side, height: side});
-  return (await createRenderer(scope, tree, options))(scope, {width, height});
+  return checkOptions(caller, size, size, {width: side, height: side});
 }
 
 /** Runs a frame for so many samples, and returns each pixel's mean red, green, blue and steps. */

@@ -1,0 +1,55 @@
+import {createBuffer} from "../../../gpu/device/buffers.js";
+import type {Scope} from "../../../gpu/device/scope.js";
+import type {Exposure} from "../../../gpu/tracer/render/film.js";
+import {shaders} from "../../../gpu/tracer/shaders.js";
+
+/** From few steps to many: Inferno, by Nathaniel Smith and Stéfan van der Walt (CC0). */
+export const RAMP = "#000004 #280b54 #65156e #9f2a63 #d44842 #f57d15 #fac228 #fcffa4".split(" ");
+
+/** Draws a film's picture: its light, or its steps a pixel. */
+export type Draw = (exposure: Exposure, showSteps: boolean) => void;
+
+/** Makes a canvas show rendered images, stretched to its size. */
+export async function openScreen(scope: Scope, canvas: HTMLCanvasElement): Promise<Draw> {
+  const {device} = scope;
+  const format = navigator.gpu.getPreferredCanvasFormat();
+  const context = canvas.getContext("webgpu") as GPUCanvasContext;
+  context.configure({device, format});
+  const module = device.createShaderModule({
+    label: "present",
+    code: shaders["render/present"].code
+  });
+  const pipeline = await device.createRenderPipelineAsync({
+    label: "present",
+    layout: "auto",
+    vertex: {module},
+    fragment: {module, targets: [{format}]}
+  });
+  const display = createBuffer(scope, "display", 32);
+  const channels = (hex: string) =>
+    [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) / 255);
+  const ramp = createBuffer(
+    scope,
+    "ramp",
+    Float32Array.from(RAMP.flatMap((hex) => [...channels(hex), 1]))
+  );
+
+  return ({frame, samples, gain, mostSteps}, showSteps) => {
+    const values = [frame.width, frame.height, gain / samples, 1 / mostSteps / samples, +showSteps];
+    device.queue.writeBuffer(display, 0, Float32Array.from(values));
+    const entries = [display, frame.image, ramp].map((buffer, binding) => ({
+      binding,
+      resource: {buffer}
+    }));
+    const encoder = device.createCommandEncoder();
+    const view = context.getCurrentTexture().createView();
+    const pass = encoder.beginRenderPass({
+      colorAttachments: [{view, loadOp: "clear", storeOp: "store"}]
+    });
+    pass.setPipeline(pipeline);
+    pass.setBindGroup(0, device.createBindGroup({layout: pipeline.getBindGroupLayout(0), entries}));
+    pass.draw(3);
+    pass.end();
+    device.queue.submit([encoder.finish()]);
+  };
+}

@@ -1,0 +1,117 @@
+import type {Scope} from "../../../gpu/device/scope.js";
+import type {Camera, Scene} from "../../../gpu/scene/scene.js";
+import {Film} from "../../../gpu/tracer/render/film.js";
+import {checkSize, createRenderer, type RenderOptions} from "../../../gpu/tracer/render/render.js";
+import type {Size} from "../../../gpu/tracer/render/view.js";
+import type {Tree} from "../../../gpu/trees/tree.js";
+import {Caption} from "./caption.js";
+import {steer} from "./orbit.js";
+import {openScreen} from "./screen.js";
+import "./viewport.css";
+
+export interface ViewportOptions extends Omit<RenderOptions, "countSteps">, Size {
+  /** The samples a pixel at which a still picture is finished. */
+  samples: number;
+}
+
+/** A picture goes back to its full size when the camera has been still this long. */
+const STILL_MS = 200;
+
+/** An edit of the kernel or the tree makes a new viewport, which looks where the last one did. */
+const viewpoints = new WeakMap<Scene, {camera: Camera; showSteps: boolean}>();
+
+/**
+ * A live picture of a tree's scene, to orbit by dragging, with a switch for the steps a pixel. It
+ * takes `render`'s options, and resolves when the first frame is drawn.
+ */
+export async function viewport(
+  scope: Scope,
+  tree: Tree,
+  given: Partial<ViewportOptions> = {}
+): Promise<HTMLElement> {
+  const {software} = scope.gpu.adapter;
+  const noisy = (given.renderer ?? "whitted") !== "whitted";
+  const {
+    width = software ? 400 : 1280,
+    height = Math.round((9 / 16) * width),
+    samples = software ? 1 : noisy ? 1024 : 32,
+    ...options
+  } = given;
+  const size = checkSize("viewport", {width, height});
+  const {scene} = tree;
+  const viewpoint = viewpoints.get(scene) ?? {camera: scene.camera, showSteps: false};
+  viewpoints.set(scene, viewpoint);
+
+  const canvas = Object.assign(document.createElement("canvas"), size, {tabIndex: 0, role: "img"});
+  canvas.ariaLabel = `${scene.name}, ray traced`;
+  const caption = new Caption(scope.gpu.adapter, viewpoint.showSteps);
+  const element = Object.assign(document.createElement("figure"), {className: "viewport"});
+  element.append(canvas, caption.element);
+
+  const screen = openScreen(scope, canvas);
+  const films: Film[] = [];
+  let movedAt = -Infinity;
+  let redraw = async (): Promise<void> => {};
+
+  async function loadFilm(countSteps: boolean): Promise<Film> {
+    const counting = countSteps && ({countSteps, schedule: "one-kernel", sort: "none"} as const);
+    const renderer = await createRenderer(scope, tree, {...options, ...counting});
+    return Film.load(scope, renderer, size, scene.camera);
+  }
+
+  async function drawFrame(): Promise<void> {
+    const {camera, showSteps} = viewpoint;
+    const [draw, film] = await Promise.all([screen, films[+showSteps] ?? loadFilm(showSteps)]);
+    films[+showSteps] = film;
+    if (film.samplesFrom(camera) < samples) {
+      await film.expose(camera, {moving: performance.now() - movedAt < STILL_MS});
+    }
+    // Drawing takes a turn of its own only to wait out a timing.
+    redraw = () => scope.gpu.turns.take(scope.signal, async () => draw(film.exposure, showSteps));
+    await redraw();
+    caption.report(film, showSteps);
+  }
+
+  let shownSteps = viewpoint.showSteps;
+  const finished = (): boolean =>
+    shownSteps === viewpoint.showSteps &&
+    films[+shownSteps].samplesFrom(viewpoint.camera) >= samples;
+  let refining: Promise<void> | undefined;
+
+  function refine(): void {
+    refining ??= (async () => {
+      do {
+        await new Promise(requestAnimationFrame);
+        shownSteps = viewpoint.showSteps;
+        await drawFrame();
+      } while (!finished());
+    })()
+      .catch((error: Error) => void (scope.signal.aborted || caption.fail(error)))
+      .finally(() => (refining = undefined));
+  }
+
+  await drawFrame();
+  refine();
+  steer(canvas, scene.camera, (move) => {
+    viewpoint.camera = move(viewpoint.camera);
+    movedAt = performance.now();
+    refine();
+  });
+  caption.onSwitch((showSteps) => {
+    viewpoint.showSteps = showSteps;
+    refine();
+  });
+
+  // A WebGPU canvas can be copied only in the task that drew it.
+  const snapshot = async (): Promise<Element> => {
+    await refining;
+    const still = Object.assign(document.createElement("canvas"), size, {
+      ariaLabel: canvas.ariaLabel
+    });
+    await redraw();
+    still.getContext("2d")!.drawImage(canvas, 0, 0);
+    return still;
+  };
+  Object.assign(canvas, {snapshot});
+  return element;
+}

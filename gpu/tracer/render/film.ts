@@ -1,0 +1,106 @@
+import {encodeDispatch, submit} from "../../device/job.js";
+import type {Scope} from "../../device/scope.js";
+import type {Camera} from "../../scene/scene.js";
+import {type Frame, readPixels, type Renderer} from "./render.js";
+import type {Size} from "./view.js";
+
+/** A moving picture is rendered this much smaller, where the full size would be too slow. */
+const REDUCTIONS = [1, 2, 4, 8];
+const MOVING_MS = 40;
+/** A frame quicker than this is one submission, which saves a trip to the GPU for each dispatch. */
+const BRIEF_MS = 50;
+/** The exposed radiance that nine pixels in ten stay under. */
+const BRIGHT = 0.5;
+
+/** What a film holds, and how to show it. */
+export interface Exposure {
+  frame: Frame;
+  samples: number;
+  /** What radiance is multiplied by. */
+  gain: number;
+  /** The steps a pixel that get the last colour. */
+  mostSteps: number;
+}
+
+/** Gathers samples of a view, at the size that the device can keep up with. */
+export class Film {
+  /** How long the last sample took, with the trip to the GPU and back. */
+  ms = Infinity;
+  #msPerPixel = Infinity;
+  #camera?: Camera;
+  readonly #frames = new Map<number, Frame>();
+
+  private constructor(
+    readonly scope: Scope,
+    readonly renderer: Renderer,
+    readonly size: Size,
+    readonly exposure: Exposure
+  ) {}
+
+  /** Meters a small picture from this camera, to choose the gain and the scale of steps. */
+  static async load(scope: Scope, renderer: Renderer, size: Size, camera: Camera): Promise<Film> {
+    const frame = await renderer(scope, reduced(size, REDUCTIONS.at(-1)!));
+    const pixels = await readPixels(scope, frame, camera);
+    const lights = new Float32Array(pixels.length / 4).map((_, i) =>
+      Math.max(...pixels.subarray(4 * i, 4 * i + 3))
+    );
+    const steps = lights.map((_, i) => pixels[4 * i + 3]);
+    const gain = BRIGHT / (quantile(lights, 0.9) || quantile(lights, 1) || 1);
+    const mostSteps = Number(Math.max(quantile(steps, 0.95), 1).toPrecision(2));
+    const film = new Film(scope, renderer, size, {frame, samples: 0, gain, mostSteps});
+    film.#frames.set(REDUCTIONS.at(-1)!, frame);
+    return film;
+  }
+
+  /** The samples that the full picture from this camera has so far. */
+  samplesFrom(camera: Camera): number {
+    const {frame, samples} = this.exposure;
+    return camera === this.#camera && frame === this.#frames.get(1) ? samples : 0;
+  }
+
+  /** Adds a sample, or starts again if the camera has moved. */
+  async expose(camera: Camera, {moving}: {moving: boolean}): Promise<void> {
+    const {scope, size} = this;
+    const costMs = (by: number): number => (this.#msPerPixel * size.width * size.height) / by ** 2;
+    const by = moving ? (REDUCTIONS.find((by) => costMs(by) < MOVING_MS) ?? REDUCTIONS.at(-1)!) : 1;
+    const frame = this.#frames.get(by) ?? (await this.renderer(scope, reduced(size, by)));
+    this.#frames.set(by, frame);
+    const earlier = by === 1 ? this.samplesFrom(camera) : 0;
+    frame.aim(camera, earlier);
+    this.ms = await (costMs(by) < BRIEF_MS ? atOnce : inPieces)(scope, frame);
+    this.#msPerPixel = this.ms / (frame.width * frame.height);
+    this.#camera = camera;
+    Object.assign(this.exposure, {frame, samples: earlier + 1});
+  }
+}
+
+function atOnce(scope: Scope, {dispatches, reset}: Frame): Promise<number> {
+  return scope.turn(async () => {
+    const start = performance.now();
+    await submit(scope.device, (encoder) => {
+      reset?.(encoder);
+      for (const dispatch of dispatches) encodeDispatch(scope.device, encoder, dispatch);
+    });
+    return performance.now() - start;
+  });
+}
+
+async function inPieces(scope: Scope, frame: Frame): Promise<number> {
+  let ms = 0;
+  for (const [index, dispatch] of frame.dispatches.entries()) {
+    ms += await atOnce(scope, {
+      ...frame,
+      dispatches: [dispatch],
+      reset: index === 0 ? frame.reset : undefined
+    });
+  }
+  return ms;
+}
+
+function reduced({width, height}: Size, by: number): Size {
+  return {width: Math.ceil(width / by), height: Math.ceil(height / by)};
+}
+
+function quantile(values: Float32Array, share: number): number {
+  return values.toSorted()[Math.floor(share * (values.length - 1))];
+}
