@@ -11,6 +11,7 @@
 #define DEVICE __device__ __forceinline__
 
 constexpr int WORKGROUP_SIZE = 128, STACK_SIZE = 16, FULL_STACK_SIZE = 128, ROOT = 1, DONE = 0;
+constexpr int ALLOWANCE = 16;
 constexpr unsigned MISS = 0xffffffff;
 
 struct Ray { float3 origin; float tmin; float3 direction; float tmax; };
@@ -18,7 +19,7 @@ struct Hit { float t; unsigned triangle; };
 struct Node { float4 left, right, halves; int2 children; };
 struct Primitive { float4 first, second, third; unsigned triangles[4]; };
 struct Tree { const Node *nodes; const Primitive *primitives; };
-struct Slabs { float3 inverse, offset; float tmin; };
+struct Slabs { float3 inverse, offset; };
 struct Span { int near, far; };
 struct Shear { float3 origin, x, y, z; float tmin; };
 
@@ -49,7 +50,8 @@ DEVICE bool isTraceable(Ray ray) {
 
 DEVICE Slabs slabsOf(Ray ray) {
   float3 inverse = reciprocal(ray.direction);
-  return {inverse, splat(-1) * ray.origin * inverse, ray.tmin};
+  float3 offset = splat(-1) * ray.origin * inverse;
+  return {inverse, {fminf(offset.x, 3e38f), fminf(offset.y, 3e38f), fminf(offset.z, 3e38f)}};
 }
 
 DEVICE Span span(float4 box, float halfY, float halfZ, Slabs slabs, float tmax) {
@@ -57,11 +59,11 @@ DEVICE Span span(float4 box, float halfY, float halfZ, Slabs slabs, float tmax) 
   float3 near = fma3(half, splat(-1) * abs3(slabs.inverse), middle);
   float3 far = fma3(half, abs3(slabs.inverse), middle);
   auto bits = [](float x) { return __float_as_int(x); };
-  return {max(max(bits(near.x), bits(near.y)), max(bits(near.z), bits(slabs.tmin))),
-          min(min(bits(far.x), bits(far.y)), min(bits(far.z), bits(tmax)))};
+  return {max(bits(near.x), max(bits(near.y), bits(near.z))),
+          min(min(bits(far.x), min(bits(far.y), bits(far.z))) + ALLOWANCE, bits(tmax))};
 }
 
-DEVICE bool enters(Span s) { return __int_as_float(s.near) <= __int_as_float(s.far) * (1 + 0x1p-20f); }
+DEVICE bool enters(Span s) { return s.near <= s.far; }
 
 DEVICE Shear shearOf(Ray ray) {
   float3 size = abs3(ray.direction), inverse = reciprocal(ray.direction);
@@ -115,17 +117,27 @@ DEVICE Node loadNode(Tree tree, int at) {
   return {__ldg(&node.left), __ldg(&node.right), __ldg(&node.halves), __ldg(&node.children)};
 }
 
-DEVICE void push(int *stack, unsigned &top, int entry) { stack[min(++top, STACK_SIZE - 1)] = entry; }
-DEVICE int pop(int *stack, unsigned &top) { return stack[min(top--, STACK_SIZE - 1)]; }
+DEVICE int pop(int *stack, unsigned &top) { return stack[min(--top, STACK_SIZE - 1)]; }
+
+DEVICE void pushOrPop(int *stack, unsigned &top, bool pushes, int entry, int &popped) {
+  top = pushes ? top : top - 1;
+  int &place = stack[min(top, STACK_SIZE - 1)];
+  if (pushes) {
+    place = entry;
+    top++;
+  } else {
+    popped = place;
+  }
+}
 
 DEVICE int descend(Tree tree, int at, Slabs slabs, float tmax, int *stack, unsigned &top) {
   Node node = loadNode(tree, at);
   Span left = span(node.left, node.halves.x, node.halves.y, slabs, tmax);
   Span right = span(node.right, node.halves.z, node.halves.w, slabs, tmax);
-  bool rightFirst = enters(right) & (!enters(left) | (right.near < left.near));
+  bool rightFirst = !enters(left) | (enters(right) & (right.near < left.near));
   int next = rightFirst ? node.children.y : node.children.x;
-  if (enters(left) & enters(right)) push(stack, top, rightFirst ? node.children.x : node.children.y);
-  if (!enters(left) & !enters(right)) next = pop(stack, top);
+  int other = rightFirst ? node.children.x : node.children.y;
+  if (enters(left) == enters(right)) pushOrPop(stack, top, enters(left), other, next);
   return next;
 }
 
@@ -133,7 +145,7 @@ DEVICE Hit traverse(Tree tree, Ray ray, int *stack) {
   Slabs slabs = slabsOf(ray);
   Shear shear = shearOf(ray);
   Hit hit = {ray.tmax, MISS};
-  unsigned top = 0;
+  unsigned top = 1;
   for (int at = ROOT; at != DONE;) {
     while (at > 0) at = descend(tree, at, slabs, hit.t, stack, top);
     while (at < 0) {
@@ -166,7 +178,7 @@ DEVICE Hit traverseDeep(Tree tree, Ray ray, Hit hit) {
 
 DEVICE Hit query(Tree tree, Ray given) {
   if (!isTraceable(given)) return {-1, MISS};
-  Ray ray = {given.origin, fmaxf(given.tmin, 0), given.direction, fminf(given.tmax, 1e30f)};
+  Ray ray = {given.origin, fmaxf(given.tmin, 0), given.direction, fminf(fmaxf(given.tmax, 0), 1e30f)};
   int stack[STACK_SIZE] = {};
   Hit hit = traverse(tree, ray, stack);
   if (stack[STACK_SIZE - 1] != DONE) hit = traverseDeep(tree, ray, hit);

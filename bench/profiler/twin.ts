@@ -14,7 +14,7 @@ import type {Tree} from "../../gpu/trees/tree.js";
 import source from "./twin.cu?raw";
 
 /** What `twin.cu` is the twin of. */
-export const TWIN_TREE = {kind: "bvh2", boxes: "full", leafSize: 1} as const;
+export const TWIN_TREE = {kind: "bvh2", boxes: "full", leafSize: 1, packetWidth: 0} as const;
 export const TWIN_TRACE = {
   traversal: "while-while",
   stackSize: 16,

@@ -25,6 +25,14 @@ export const occupancy = new Command("occupancy")
   .addOption(overrideOption)
   .option("--assembly", "list the compiler's assembly beside the source")
   .option("--json", "print one JSON object")
+  .addHelpText(
+    "after",
+    `
+Examples:
+  warpbook occupancy --arch sm_86 --registers 64 --workgroup-size 128
+  warpbook occupancy blur.wgsl --arch fiji --assembly
+  warpbook occupancy blur.wgsl --arch device --json`
+  )
   .action(async (file: string | undefined, flags: Flags) => {
     console.log(await (file ? ofKernel(file, flags) : ofFigures(flags)));
   });

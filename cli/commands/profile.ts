@@ -27,6 +27,14 @@ export const profile = new Command("profile")
   .option("--baseline <kernel>", "another variant, to say what changed from it")
   .option("--timed", "also measure the time, and set the bandwidth against this device's ceilings")
   .option("--json", "print one JSON object")
+  .addHelpText(
+    "after",
+    `
+Examples:
+  warpbook profile scale.wgsl --workgroups 64 --buffer values=4096
+  warpbook profile blur.wgsl --workgroups 32,32 --buffer image=image.bin --buffer size=size.json
+  warpbook profile after.wgsl --baseline before.wgsl --workgroups 1024 --timed`
+  )
   .action(async (file: string, flags: ProfileFlags) => {
     console.log((await apart("profileFile", {...flags, file})).value);
   });

@@ -6,12 +6,28 @@ import {withGpu} from "../with-gpu.js";
 /** A kernel as plain WGSL, ready to be sent to another process. */
 export type PlainKernel = Omit<KernelSource, "locate"> & {name?: string};
 
+export interface Dumped {
+  adapter: Adapter;
+  /** Why this device cannot take a kernel that another might. */
+  beyond?: string;
+}
+
+/** Dawn's words for a limit or a feature that the device lacks. */
+const BEYOND = /.*(than|exceeds) the maximum.*|extension '\w+' is not allowed/;
+
 /** Compiles a kernel, which has Dawn print the SPIR-V that it hands to the driver. */
-export function compileForDump({code, name, entryPoint, overrides}: PlainKernel): Promise<Adapter> {
+export function compileForDump({code, name, entryPoint, overrides}: PlainKernel): Promise<Dumped> {
   return withGpu(
     async (scope) => {
-      await compileKernel(scope, {label: "dump", main: {code, name}, entryPoint, overrides});
-      return scope.gpu.adapter;
+      const {adapter} = scope.gpu;
+      try {
+        await compileKernel(scope, {label: "dump", main: {code, name}, entryPoint, overrides});
+        return {adapter};
+      } catch (error) {
+        const [beyond] = BEYOND.exec((error as Error).message) ?? [];
+        if (!beyond) throw error;
+        return {adapter, beyond: beyond.replace(/\.$/, "")};
+      }
     },
     {toggles: ["dump_shaders"]}
   );

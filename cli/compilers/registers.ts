@@ -33,7 +33,8 @@ const timeout = 120_000;
  */
 export async function compileRegisters(kernel: PlainKernel, target: string): Promise<Compiled> {
   if (target !== "device") architecture(target);
-  const {value: adapter, printed} = await apart("compileForDump", kernel, {timeout});
+  const {value: dumped, printed} = await apart("compileForDump", kernel, {timeout});
+  const {adapter, beyond} = dumped;
   const own = architectureOf(adapter);
   const arch = target === "device" ? own : target;
   try {
@@ -43,6 +44,7 @@ export async function compileRegisters(kernel: PlainKernel, target: string): Pro
         `${adapter.name} has no compiler for ${target === "device" ? "a GPU" : target}`
       );
     }
+    if (beyond) throw new Error(`${adapter.name} cannot translate it: ${beyond}`);
     const spirv = await assembleDump(printed);
     const device = env ? env.RADV_FORCE_FAMILY : adapter.vendor;
     const {value} = await apart("pipelineStatistics", {spirv, device}, {env, timeout}).catch(
@@ -53,7 +55,8 @@ export async function compileRegisters(kernel: PlainKernel, target: string): Pro
         });
       }
     );
-    return {arch, ...figures(value, arch ? architecture(arch).lanes : 64)};
+    const compiler = env ? `Mesa's RADV for ${device}` : value.device;
+    return {arch, compiler, ...figures(value, arch ? architecture(arch).lanes : 64)};
   } catch (error) {
     return {arch, unavailable: (error as Error).message};
   }
@@ -69,7 +72,6 @@ function figures({device, statistics, listings}: PipelineStatistics, lanes: numb
   const registers = statistics.VGPRs ?? statistics["Register Count"];
   if (registers === undefined) throw new Error(`the driver of ${device} reports no registers`);
   return {
-    compiler: device,
     figures: {
       registers,
       scalarRegisters: statistics.SGPRs ?? null,

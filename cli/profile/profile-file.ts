@@ -48,7 +48,9 @@ export async function profileFile(flags: ProfileFlags & {file: string}): Promise
           declared[index].variable(name) || !declared.some((other) => other.variable(name))
       );
       const launch = {workgroups, entryPoint, overrides, buffers: Object.fromEntries(own)};
-      jobs.push(await kernelJob(scope, shader, launch));
+      jobs.push(
+        await kernelJob(scope, shader, launch).catch((error) => blame(files[index], error))
+      );
       stages.push(...(await profile(scope, jobs[index], {lanes, sampleWarps, seed})));
     }
     const [stage, baseline] = stages;
@@ -71,6 +73,15 @@ export async function profileFile(flags: ProfileFlags & {file: string}): Promise
     ];
     return sections.filter(Boolean).join("\n\n");
   });
+}
+
+/** Says which file is at fault, and in the command line's terms what to do. */
+function blame(file: string, cause: Error): never {
+  const reason = cause.message
+    .split("\n - While")[0]
+    .replace(/^(\w+)\S* is a runtime-sized array: .*/, "$&, as in --buffer $1=1024")
+    .replace(/^(\w+) is a texture: .*/, "$&, as in --buffer $1=256x256");
+  throw new Error(reason.startsWith(file) ? reason : `${file}: ${reason}`, {cause});
 }
 
 async function readValue(given: string): Promise<Value> {

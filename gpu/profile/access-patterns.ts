@@ -59,7 +59,7 @@ export function adviseOnSectors(part: CountedSite[], all: CountedSite[], lanes: 
   const active = ratio(total(part, "laneExecutions"), total(part, "executions"));
   return active < 0.8 * lanes
     ? because(
-        `only ${Math.round(active)} of ${lanes} lanes are active, and the elements of ${name} between theirs come along`,
+        `its requests have only ${Math.round(active)} of ${lanes} lanes active, and the idle lanes' elements of ${name} come along`,
         "compact or sort the items so that the active ones lie side by side"
       )
     : because(

@@ -26,8 +26,8 @@ export function usedVariables(module: Module): Variable[] {
   return [...used].filter((variable) => variable !== undefined);
 }
 
-/** Says where a kernel first takes in a value that differs from device to device, or run to run. */
-export function deviceDependencies(module: Module): string[] {
+/** Where a kernel first takes in a value that differs from device to device, or run to run. */
+export function deviceDependencies(module: Module): Map<string, {start: number}> {
   const first = new Map<string, {start: number}>();
   const note = (what: string, elem: {start: number}): unknown =>
     first.has(what) || first.set(what, elem);
@@ -50,11 +50,5 @@ export function deviceDependencies(module: Module): string[] {
       if (name.startsWith("atomic")) note("the result of an atomic", elem);
     });
   }
-  return Array.from(first, ([what, elem]) => {
-    const {shader, line} = module.placeOf(elem.start);
-    return (
-      `Line ${line}${shader.name ? ` of ${shader.name}` : ""} uses ${what}. Where branches or ` +
-      "addresses follow from that, the counts are those of this run on this device."
-    );
-  });
+  return first;
 }

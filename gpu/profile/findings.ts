@@ -144,7 +144,8 @@ function* memory(part: CountedSite[], all: CountedSite[], lanes: number): Genera
 
 function divergence(part: CountedSite[], counters: Counters, lanes: number): Waste | undefined {
   const {branches, divergentBranches, idleLaneInstructions} = counters;
-  if (divergentBranches === 0) return;
+  // A guard against the end of the data splits one warp of several, and no kernel can do better.
+  if (divergentBranches === 0 || (divergentBranches === 1 && branches > 1)) return;
   const lost = (CYCLES.instruction * idleLaneInstructions) / lanes;
   if (part.some(({site}) => site.kind === "branch" && site.role === "loop")) {
     return {
@@ -153,6 +154,14 @@ function divergence(part: CountedSite[], counters: Counters, lanes: number): Was
       problem: "ends its loop at different times in different lanes, and those that are done wait",
       remedy:
         "put items of like length in the same warp, by sorting them, or let idle lanes fetch new work"
+    };
+  }
+  if (part.reduce((n, {tally}) => n + tally.loneBranches, 0) > 0.9 * divergentBranches) {
+    return {
+      kind: "divergence",
+      cycles: lost,
+      problem: "sends one lane its own way, and the rest of the warp waits for it",
+      remedy: "share that work among the lanes, or give each lane such an item of its own"
     };
   }
   return {

@@ -49,15 +49,20 @@ export async function kernelSource(main: Shader, options: EntryOptions): Promise
       names.length > 0 ? `${fault}; choose from: ${names.join(", ")}` : "no @compute function";
     throw new Error(`${main.name ?? "The kernel"} has ${what}`);
   }
-  const keys = new Module({...linked, entryPoint, overrides: {}}).overrideKeys;
+  const declared = new Module({...linked, entryPoint, overrides: {}}).overrides;
   const overrides: Record<string, number> = {};
   for (const [name, value] of Object.entries(options.overrides ?? {})) {
-    const key = keys.get(name) ?? [...keys.values()].find((id) => id === name);
-    if (key === undefined) {
-      const others = keys.size > 0 ? `, only: ${[...keys.keys()].join(", ")}` : "";
+    const override = declared.find((it) => it.name === name || it.key === name);
+    if (!override) {
+      const others =
+        declared.length > 0 ? `, only: ${declared.map((it) => it.name).join(", ")}` : "";
       throw new Error(`${main.name ?? "The kernel"} has no override ${name}${others}`);
     }
-    overrides[key] = +value;
+    // WebGPU would drop the fraction without a word.
+    if (/^[iu]32$/.test(override.type) && !Number.isInteger(+value)) {
+      throw new RangeError(`The override ${name} is ${value}, which no ${override.type} can hold`);
+    }
+    overrides[override.key] = +value;
   }
   return {...linked, entryPoint, overrides};
 }

@@ -16,8 +16,10 @@ export interface Compiled {
 }
 
 /** A kernel's registers, compiled or else modelled, and the warps that they leave room for. */
-export type KernelOccupancy = RegisterEstimate &
-  Omit<Compiled, "figures"> &
+export type KernelOccupancy = RegisterEstimate & {
+  /** The estimate, also where `registers` is a compiler's. */
+  modelledRegisters: number;
+} & Omit<Compiled, "figures"> &
   (Occupancy | Record<keyof Occupancy, null>);
 
 export function occupancyOf(
@@ -30,5 +32,5 @@ export function occupancyOf(
   const resident = arch
     ? occupancy({...use, arch, scalarRegisters: use.scalarRegisters ?? 0})
     : {warps: null, maxWarps: null, limitedBy: null};
-  return {...resident, ...use, ...compiled};
+  return {...resident, ...use, modelledRegisters: estimate.registers, ...compiled};
 }

@@ -2,8 +2,8 @@ import {type Dispatch, type Job, run} from "../device/job.js";
 import type {Kernel} from "../device/kernel.js";
 import type {Scope} from "../device/scope.js";
 import {type CountedDispatch, countDispatch} from "./count.js";
-import {deviceDependencies} from "./dependencies.js";
 import {instrument, type Instrumented, moduleOf} from "./instrument.js";
+import {notesOn} from "./notes.js";
 import {type StageProfile, summarize} from "./stage-profile.js";
 import {groups} from "./sums.js";
 import {Tracer} from "./trace.js";
@@ -77,7 +77,8 @@ export async function profile(
     if (keepResults) await copy.keep(keepResults === true ? undefined : keepResults);
     return byStage.map((dispatches) => {
       const [{stage}] = dispatches;
-      return summarize(stage, lanes, counted.get(stage)!, notesOn(dispatches, counted.get(stage)!));
+      const notes = notesOn(scope.device, dispatches, counted.get(stage)!, lanes);
+      return summarize(stage, lanes, counted.get(stage)!, notes);
     });
   });
 }
@@ -103,15 +104,4 @@ function checkRepeatable(kernel: Kernel): void {
       module.refuse(module.entry.name, `${reason}. Sample fewer warps`);
     }
   }
-}
-
-function notesOn(dispatches: Dispatch[], counted: CountedDispatch[]): string[] {
-  const notes = dispatches.flatMap(({kernel}) => deviceDependencies(moduleOf(kernel)));
-  if (counted.some(({sampledWork}) => sampledWork > 0 && Math.abs(Math.log2(sampledWork)) > 0.5)) {
-    notes.push(
-      "The sampled warps did far more or less work than the rest. Totals are scaled by the work " +
-        "of all lanes, but the split between lines is uncertain: sample more warps."
-    );
-  }
-  return [...new Set(notes)];
 }

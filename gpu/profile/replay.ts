@@ -10,7 +10,8 @@ export interface Observer {
   stretch(stretch: Stretch, lanes: Lanes): void;
   /** `addresses`, by lane, are offsets into the variable, before the pieces' own. */
   access(access: Access, lanes: Lanes, addresses: Uint32Array): void;
-  branch?(branch: Branch, lanes: Lanes, divergent: boolean): void;
+  /** So many lanes chose otherwise than the first. */
+  branch?(branch: Branch, lanes: Lanes, dissenters: number): void;
   outOfBounds?(step: Step): void;
   /** Lanes sat out this many instructions between them, having parted from others at the branch. */
   idle?(branch: Branch, laneInstructions: number): void;
@@ -136,14 +137,14 @@ export class Replay {
   #branch(op: Branch, arms: Node[][], lanes: Lanes): Lanes {
     const choices = this.#next(op.probe, lanes);
     const first = choices[lanes[0]];
-    let divergent = false;
+    let dissenters = 0;
     for (let i = 0; i < lanes.length; i++) {
       const choice = choices[lanes[i]];
       if (choice >= arms.length) throw mismatch();
-      if (choice !== first) divergent = true;
+      if (choice !== first) dissenters++;
     }
-    this.#observer.branch?.(op, lanes, divergent);
-    if (!divergent) return this.#run(arms[first], lanes);
+    this.#observer.branch?.(op, lanes, dissenters);
+    if (dissenters === 0) return this.#run(arms[first], lanes);
     const parts: number[][] = [];
     while (parts.length < arms.length) parts.push([]);
     for (let i = 0; i < lanes.length; i++) parts[choices[lanes[i]]].push(lanes[i]);

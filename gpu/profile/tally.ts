@@ -19,6 +19,8 @@ export class SiteTally {
   pairs = 0;
   /** Sectors that no cache held. */
   newSectors = 0;
+  /** Branches at which a single lane parted from many. */
+  loneBranches = 0;
   #turn = 0;
 
   samplePair(lanes: Lanes, addresses: Uint32Array): void {
@@ -96,10 +98,13 @@ export class Tally implements Observer {
     this.laneInstructions += instructions * lanes.length;
   }
 
-  branch(branch: Branch, lanes: Lanes, divergent: boolean): void {
-    const {counters} = this.#visit(branch.id, lanes);
-    counters.branches += this.#weight;
-    if (divergent) counters.divergentBranches += this.#weight;
+  branch(branch: Branch, lanes: Lanes, dissenters: number): void {
+    const site = this.#visit(branch.id, lanes);
+    site.counters.branches += this.#weight;
+    if (dissenters === 0) return;
+    site.counters.divergentBranches += this.#weight;
+    const lone = dissenters === 1 || dissenters === lanes.length - 1;
+    if (lone && lanes.length > 8) site.loneBranches += this.#weight;
   }
 
   idle(branch: Branch, laneInstructions: number): void {

@@ -45,8 +45,8 @@ export class Module {
   readonly root: ModuleElem;
   readonly entry: FnElem;
   readonly variables = new Map<DeclarationElem, Variable>();
-  /** What WebGPU calls each override: its `@id`, if it has one. */
-  readonly overrideKeys = new Map<string, string>();
+  /** An override's `key` is what WebGPU calls it: its `@id`, if it has one. */
+  readonly overrides: {name: string; key: string; type: string}[] = [];
   readonly #context: TypeContext;
 
   constructor(readonly source: KernelSource) {
@@ -114,10 +114,11 @@ export class Module {
 
   #fixOverride(decl: OverrideElem): void {
     const key = String(this.attribute(decl, "id")[0] ?? nameOf(decl));
-    this.overrideKeys.set(nameOf(decl), key);
+    const type = typeToString(this.typeOf(decl.name));
+    this.overrides.push({name: nameOf(decl), key, type});
     if (Object.hasOwn(this.source.overrides, key)) {
       const value = this.source.overrides[key];
-      const given = parse(`const given = ${typeToString(this.typeOf(decl.name))}(${+value});`);
+      const given = parse(`const given = ${type}(${+value});`);
       decl.init = (given.moduleElem.decls[0] as ConstElem).init;
     }
     // The library evaluates constants only, and by now an override is one.

@@ -36,7 +36,7 @@ export function compareProfiles(
         <td>${compact(change.before)}</td>
         <td>${compact(change.after)}</td>
         <td class=${change.verdict}>${describeChange(change)}</td>
-        <td class="left quiet">
+        <td class="left muted">
           ${change.source}${change.source === "measured" && (after as Measurement).software ? " in software: no guide to a GPU" : ""}
         </td>
       </tr>`
@@ -44,7 +44,7 @@ export function compareProfiles(
   const head = ["figure", ...names, "change", "source"].map(
     (text, index) => html`<th class=${index % 4 === 0 ? "left" : ""}>${text}</th>`
   );
-  return html`<figure class="profile">
+  return html`<figure class="plot-frame profile">
     <h2>${title}</h2>
     <h3>No change is shown for counts within 3%, or for times whose intervals overlap.</h3>
     ${table(head, rows)}
@@ -57,7 +57,7 @@ export function compareProfiles(
 function pairTable(pairs: LinePair[], names: string[], lanes: number): Element {
   const columns = pairedColumns(pairs);
   const half = (side: Side | undefined, edit: string | false): unknown =>
-    html.fragment`<td class="quiet">${side?.line}</td><td class=${`source ${(side && edit) || ""}`}>${side?.text.trim()}</td>${columns.map((column) => figureOf("td", column, side?.row, lanes))}`;
+    html.fragment`<td class="muted">${side?.line}</td><td class=${`source ${(side && edit) || ""}`}>${side?.text.trim()}</td>${columns.map((column) => figureOf("td", column, side?.row, lanes))}`;
   const several = pairs.some(({shader}) => shader !== pairs[0].shader);
   const rows = pairs.flatMap(({shader, before, after, edited}, index) => [
     several && pairs[index - 1]?.shader !== shader

@@ -23,7 +23,7 @@ export function figure(
     return html`<span><i style=${{...square, borderRadius: "2px"}}></i> ${label}</span>`;
   });
   const row = {display: "flex", flexWrap: "wrap", gap: "2px 14px", margin: "6px 0"};
-  return html`<figure>
+  return html`<figure class="plot-frame">
     <h2>${title}</h2>
     <h3>${subtitle}</h3>
     <div style=${{font: `12px/1.4 ${SANS}`}}>

@@ -34,7 +34,7 @@ export function occupancyView(
         const row = byLine.get(index + 1);
         return html`<tr>
           <td ${row ? tint(row) : {}}>${row?.live}</td>
-          <td class="quiet">${index + 1}</td>
+          <td class="muted">${index + 1}</td>
           <td class="source">${text}</td>
         </tr>`;
       });
@@ -56,7 +56,7 @@ export function occupancyView(
     .filter(({live}) => live === most)
     .slice(0, 4)
     .map(({shader, line}) => `${shader}:${line}`);
-  const view = html`<figure class="profile">
+  const view = html`<figure class="plot-frame profile">
     <h2>${title}</h2>
     ${describeRegisters(result).map((text) => html`<p>${text}.</p>`)}
     ${fullest.length > 0 ? html`<p>The most values are live at ${fullest.join(", ")}: ${most} (modelled).</p>` : null}

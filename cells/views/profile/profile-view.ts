@@ -43,17 +43,17 @@ export function profileView(profiled: Profiled, options: ProfileViewOptions = {}
       ${items.map((item) => html`<li>${item}</li>`)}
     </ul>`;
 
-  const view = html`<figure class="profile">
+  const view = html`<figure class="plot-frame profile">
     <h2>${title}</h2>
     <h3>${describeSample(stage)}: ${counted.join("; ")}.</h3>
-    ${notes.map((note) => html`<p class="quiet">${note}</p>`)}
+    ${notes.map((note) => html`<p class="muted">${note}</p>`)}
     <h4>
       ${findings.length > 0 ? "Findings, by their share of the modelled cost" : "No findings"}
     </h4>
     ${findingList(findings)}
     <h4>
       The costliest lines
-      <span class="quiet" data-live>(click one that has requests, to see its addresses)</span>
+      <span class="muted" data-live>(click one that has requests, to see its addresses)</span>
     </h4>
     ${lineTable(
       stage,

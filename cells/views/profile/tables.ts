@@ -39,7 +39,7 @@ export function lineTable(stage: StageProfile, lines: LineRow[], pick: (row: Lin
     const cells = columns.map((column) => figureOf("td", column, row, stage.lanes));
     const tr = html`<tr>
       ${cells}
-      <td class="quiet">${row.line}</td>
+      <td class="muted">${row.line}</td>
       <td class="source">${row.source.trim()}</td>
     </tr>` as HTMLElement;
     if (hasAddresses(row)) {
@@ -100,7 +100,7 @@ export function table(head: unknown[], rows: unknown[], className = ""): Element
 export function findingList(findings: Finding[]): Element {
   const items = findings.map(
     ({share, problem, remedy}) =>
-      html.fragment`<dt>${share > 0 ? `${Math.round(100 * share)}%` : "!"}</dt><dd>${sentence(problem)} <span class="quiet">${sentence(remedy)}</span></dd>`
+      html.fragment`<dt>${share > 0 ? `${Math.round(100 * share)}%` : "!"}</dt><dd>${sentence(problem)} <span class="muted">${sentence(remedy)}</span></dd>`
   );
   return html`<dl class="findings">${items}</dl>` as Element;
 }
