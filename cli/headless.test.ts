@@ -24,12 +24,13 @@ test("parameters override variables and inputs, and values come back as JSON", a
       "const b = view(Inputs.range([0, 9]));",
       "const c = view(Inputs.select(new Map([['one', {n: 1}], ['two', {n: 2}]])));",
       "const size = view(sizePicker());",
-      "const all = [a, b, c, Uint8Array.of(7), 5n];"
+      "const d = await missingSoFar(), twice = 2 * d;",
+      "const all = [twice, a, b, c, Uint8Array.of(7), 5n];"
     ],
-    {params: {a: 1, b: 4, c: "two"}}
+    {params: {a: 1, b: 4, c: "two", d: 3}}
   );
   expect(errors).toEqual([]);
-  expect(values.all).toEqual([1, 4, {n: 2}, [7], 5]);
+  expect(values.all).toEqual([6, 1, 4, {n: 2}, [7], 5]);
   expect(values.size).toBe(adapter.software ? "small" : "full");
 });
 

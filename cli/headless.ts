@@ -24,14 +24,16 @@ export async function runHeadless(
 ): Promise<Outcome> {
   const {folder, notebook} = findNotebook(argument);
   const server = await startServer({folder, files});
-  const ended = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
   let latest: Progress | undefined;
   let page: Page | undefined;
   try {
     page = await browser.newPage({viewport: {width: 1280, height: 900}});
     await page.exposeFunction("tellProgress", (progress: Progress) => {
+      // A slow start takes none of the cells' time.
+      if (!latest) timer?.refresh();
       latest = progress;
-      if (!ended.signal.aborted) onProgress?.(progress);
+      onProgress?.(progress);
     });
     await page.goto(`${server.url(notebook)}&headless`);
     // Playwright's own serializer is slow on large values, and strings pass as they are.
@@ -41,11 +43,11 @@ export async function runHeadless(
         JSON.stringify(request)
       )
       .then((json): Outcome => JSON.parse(json), causeOf);
-    const limit = `the time limit of ${timeoutSeconds} s ran out`;
-    const timer = timeoutSeconds
-      ? [sleep(timeoutSeconds * 1000, limit, {signal: ended.signal})]
-      : [];
-    const outcome = await Promise.race([running, ...timer]);
+    const late = new Promise<string>((resolve) => {
+      const cause = `the time limit of ${timeoutSeconds} s ran out`;
+      if (timeoutSeconds) timer = setTimeout(resolve, timeoutSeconds * 1000, cause);
+    });
+    const outcome = await Promise.race([running, late]);
     if (typeof outcome !== "string") return outcome;
     const errors: Failure[] = (latest?.running ?? []).map(({cell, names}) => ({
       cell,
@@ -59,7 +61,7 @@ export async function runHeadless(
       results: request.save ? await resultsSoFar(page) : undefined
     };
   } finally {
-    ended.abort();
+    clearTimeout(timer);
     await server.close();
     await page?.context().close();
   }

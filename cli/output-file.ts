@@ -1,7 +1,7 @@
 import {accessSync, constants, existsSync, readFileSync} from "node:fs";
 import {dirname} from "node:path";
 import {writeAtomically} from "./server/atomic.js";
-import {explain} from "./server/refusal.js";
+import {explain} from "./server/explain.js";
 
 /** Finds out before a long run whether its output can be written, and harms no notebook. */
 export function checkOutput(path: string, extension: RegExp, advice: string): void {

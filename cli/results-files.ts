@@ -1,6 +1,6 @@
 import {openAsBlob, statSync} from "node:fs";
 import {readResults, type Source} from "../cells/results/file.js";
-import {explain} from "./server/refusal.js";
+import {explain} from "./server/explain.js";
 
 /** Reads the results files that a command line names. */
 export async function readResultsFiles(paths: string[]): Promise<Source[]> {

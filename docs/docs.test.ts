@@ -56,6 +56,8 @@ test.each(pages.filter((page) => examplesOf(page).length > 0))(
     for (const {name, text} of of("file")) writeFileSync(join(project.cwd, name), text);
     const notebook = join(project.cwd, "experiment.html");
     const cells = of("ts", "wgsl");
+    // Such a cell declares nothing, and its semicolon keeps it from showing anything.
+    expect(cells.filter(({text}) => /^(?!display)[\w.]+\([^;]*;\n$/.test(text))).toEqual([]);
     writeFileSync(notebook, notebookOf(cells));
     if (cells.length > 0 && !of("sh").some(({text}) => text.includes("experiment.html"))) {
       const {errors} = await runHeadless(browser, notebook, {params: {}, print: [], command: ""});

@@ -43,10 +43,10 @@ export async function askForText(
   return (await answer) === "yes" ? input.value.trim() : undefined;
 }
 
-export function askForFile(accept: string): Promise<File | undefined> {
-  const input = html`<input type="file" accept=${accept} />` as HTMLInputElement;
+export function askForFiles(accept: string, {multiple = false} = {}): Promise<File[]> {
+  const input = html`<input type="file" ${{accept, multiple}} />` as HTMLInputElement;
   input.click();
   return new Promise((resolve) => {
-    input.onchange = input.oncancel = () => resolve(input.files![0]);
+    input.onchange = input.oncancel = () => resolve([...input.files!]);
   });
 }

@@ -8,7 +8,7 @@ import {
 } from "../runtime/notebooks.js";
 import {SHIPPED} from "../runtime/protocol.js";
 import {address} from "../runtime/server.js";
-import {askForFile, askForText, askToConfirm} from "./dialogs.js";
+import {askForFiles, askForText, askToConfirm} from "./dialogs.js";
 
 /** A notebook's path without the mark of a shipped one, or the extension. */
 export function stemOf(notebook: string): string {
@@ -34,7 +34,7 @@ export async function askAndCreate(): Promise<void> {
 
 /** Copies a notebook from anywhere on the user's machine, and opens the copy. */
 export async function askAndImport(): Promise<void> {
-  const file = await askForFile(".html");
+  const [file] = await askForFiles(".html");
   if (!file) return;
   const text = new TextDecoder("utf-8", {fatal: true, ignoreBOM: true}).decode(
     await file.arrayBuffer()

@@ -1,9 +1,10 @@
 import type {CellList} from "../editor/cell-list.js";
 import type {Command} from "../editor/commands/command.js";
+import {askForFiles} from "../editor/dialogs.js";
 import {html} from "../editor/dom.js";
 import {download} from "../editor/download.js";
 import {stemOf} from "../editor/file-actions.js";
-import {attempt, dismiss, notify} from "../editor/notices.js";
+import {dismiss, notify} from "../editor/notices.js";
 import {collectResults} from "../results/collect.js";
 import {writeResults} from "../results/file.js";
 import {overlayFiles, removeOverlays} from "../results/overlays.js";
@@ -50,11 +51,8 @@ export function publishingCommands({bench: {store, engine}, views}: CellList): C
     download(`${stemOf(currentNotebook())}-results.json`, writeResults(results));
   }
 
-  function chooseOverlays(): void {
-    const input = html`<input type="file" accept=".json" multiple />` as HTMLInputElement;
-    input.onchange = () => attempt(() => overlayFiles(engine, [...input.files!]));
-    input.click();
-  }
+  const chooseOverlays = async (): Promise<void> =>
+    overlayFiles(engine, await askForFiles(".json", {multiple: true}));
 
   return [
     {

@@ -1,5 +1,5 @@
 import {parseJavaScript, transpileTemplate} from "@observablehq/notebook-kit";
-import type {ImportDeclaration, Node} from "acorn";
+import type {Identifier, ImportDeclaration, Node, Program as Script} from "acorn";
 import {ancestor, simple} from "acorn-walk";
 import {transform} from "sucrase";
 import {type Cell, isProse, isScript} from "../format/notebook.js";
@@ -19,7 +19,7 @@ export interface Program {
   outputs: string[];
   /** JavaScript with the same lines as the cell's text. */
   code: string;
-  /** The value of a cell that is one expression is under the empty name. */
+  /** The value that the cell shows, if any, is under the empty name. */
   body: (
     importer: Importer,
     resume: Resume,
@@ -31,8 +31,11 @@ export interface Program {
 const IMPORTER = "__load";
 const RESUME = "__resume";
 
-/** Compiles a cell, running none of it. */
-export function compile(cell: Cell): Program {
+/** Text to add to a cell's code. It holds no line break, so that lines stay where they are. */
+type Insertion = [offset: number, text: string];
+
+/** Compiles a cell, running none of it. `params` replace the values that it gives its variables. */
+export function compile(cell: Cell, params?: ReadonlyMap<string, unknown>): Program {
   const code = toJavaScript(cell);
   const {body, declarations, references, expression} = parseJavaScript(code);
   const inputs = new Map<string, number>();
@@ -51,19 +54,31 @@ export function compile(cell: Cell): Program {
     }
   });
 
+  const statements = expression ? [] : (body as Script).body;
+  const insertions = [...guardAwaits(body), ...overrideValues(statements, params)];
   const declared = [...new Set(declarations?.map(({name}) => name))];
   const named = cell.name && !isScript(cell.type) ? [cell.name] : [];
-  let [open, close] = ["", `;return [${declared.map((name) => `["${name}", ${name}]`).join()}];`];
-  if (expression) {
-    const keys = JSON.stringify(cell.type === "wgsl" ? named : ["", ...named]);
-    const name = cell.type === "wgsl" ? `, name: ${JSON.stringify(cell.name)}` : "";
-    open = `const __value = ${name ? "{..." : ""}(`;
-    close = `)${name && `${name}}`}; return ${keys}.map((key) => [key, __value]);`;
+  const results = declared.map((name) => `["${name}", ${name}]`);
+  const last = statements.at(-1);
+  let [open, close] = ["", ""];
+  if (cell.type === "wgsl") {
+    [open, close] = ["const __value = {...", `, name: ${JSON.stringify(cell.name)}}`];
+  } else if (expression) {
+    [open, close] = ["const __value = (", ")"];
+    results.push(`["", __value]`);
+  } else if (last?.type === "ExpressionStatement" && code[last.end - 1] !== ";") {
+    // As in Jupyter, a last expression is shown unless a semicolon ends it.
+    insertions.push([last.start, "const __value = ("], [last.end, ")"]);
+    results.push(`...(__value === undefined ? [] : [["", __value]])`);
+  }
+  results.push(...named.map((name) => `[${JSON.stringify(name)}, __value]`));
+  for (const [offset, text] of insertions.sort(([a], [b]) => b - a)) {
+    rest = rest.slice(0, offset) + text + rest.slice(offset);
   }
   const parameters = [IMPORTER, RESUME, ...inputs.keys()].join();
   const source =
-    `(async function (${parameters}) {"use strict"; ${imports}${open}\n${guardAwaits(rest, body)}\n${close}})` +
-    `\n//# sourceURL=${sourceName(cell.id)}`;
+    `(async function (${parameters}) {"use strict"; ${imports}${open}\n${rest}\n${close};` +
+    `return [${results.join()}];})\n//# sourceURL=${sourceName(cell.id)}`;
   // oxlint-disable-next-line no-eval -- running the author's code is the point
   return {inputs, outputs: [...declared, ...named], code, body: (0, eval)(source)};
 }
@@ -72,8 +87,8 @@ export function compile(cell: Cell): Program {
  * Lets a run that was called off end at its next `await`. Only the cell's own and those in loops
  * are guarded, so that a callback that cleans up after the run can still finish.
  */
-function guardAwaits(code: string, body: Node): string {
-  const insertions: [offset: number, text: string][] = [];
+function guardAwaits(body: Node): Insertion[] {
+  const insertions: Insertion[] = [];
   ancestor(body, {
     AwaitExpression({start, end, argument}, _, ancestors) {
       if (argument.type === "Identifier" && argument.name === "invalidation") return;
@@ -81,9 +96,23 @@ function guardAwaits(code: string, body: Node): string {
       if (!nearest?.type.includes("Function")) insertions.push([start, `${RESUME}(`], [end, ")"]);
     }
   });
-  return insertions
-    .sort(([a], [b]) => b - a)
-    .reduce((code, [offset, text]) => code.slice(0, offset) + text + code.slice(offset), code);
+  return insertions;
+}
+
+/** Has the rest of a cell see its own overridden variables. An input takes its parameter itself. */
+function overrideValues(
+  statements: Script["body"],
+  params?: ReadonlyMap<string, unknown>
+): Insertion[] {
+  return statements
+    .flatMap((statement) =>
+      statement.type === "VariableDeclaration" ? statement.declarations : []
+    )
+    .flatMap(({id, init}): Insertion[] => {
+      if (id.type !== "Identifier" || !init || !params?.has(id.name)) return [];
+      if (init.type === "CallExpression" && (init.callee as Identifier).name === "view") return [];
+      return [[init.start, `true ? ${JSON.stringify(params.get(id.name))} : `]];
+    });
 }
 
 function toJavaScript(cell: Cell): string {

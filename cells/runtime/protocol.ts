@@ -5,6 +5,16 @@ import type {Summary} from "../format/summary.js";
 /** A notebook goes by its path in the served folder, or by this and a shipped one's file name. */
 export const SHIPPED = "shipped:";
 
+/** A request that the server will not or cannot serve, with its HTTP status and a reason for the user. */
+export class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string
+  ) {
+    super(message);
+  }
+}
+
 export interface Listed extends Summary {
   notebook: string;
   modifiedMs: number;

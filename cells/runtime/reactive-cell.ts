@@ -64,7 +64,7 @@ export class ReactiveCell {
     this.cell = cell;
     this.standIn = undefined;
     try {
-      this.program = compile(cell);
+      this.program = compile(cell, this.engine.options.params);
       this.#syntaxFault = undefined;
     } catch (error) {
       // Keeping its names lets dependants say that they wait for it, rather than fail.

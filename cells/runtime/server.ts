@@ -1,12 +1,4 @@
-/** A request that the server understood and refused. */
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string
-  ) {
-    super(message);
-  }
-}
+import {Refusal} from "./protocol.js";
 
 /** A notebook's path in the served folder, or `shipped:` and a shipped notebook's file name. */
 export function currentNotebook(): string {

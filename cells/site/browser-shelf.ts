@@ -1,7 +1,6 @@
 import {createStore, del, entries, get, set, type UseStore} from "idb-keyval";
 import {summarize} from "../format/summary.js";
-import {type Listed, SHIPPED, type Stored} from "../runtime/protocol.js";
-import {Refusal} from "../runtime/server.js";
+import {type Listed, Refusal, SHIPPED, type Stored} from "../runtime/protocol.js";
 
 type Remembered = Stored["memory"];
 

@@ -1,5 +1,4 @@
-import {type Bundle, type Listing, SHIPPED, type Stored} from "../runtime/protocol.js";
-import {Refusal} from "../runtime/server.js";
+import {type Bundle, type Listing, Refusal, SHIPPED, type Stored} from "../runtime/protocol.js";
 import {BrowserShelf} from "./browser-shelf.js";
 import {FILES, MANIFEST, type Manifest} from "./manifest.js";
 

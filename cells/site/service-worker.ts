@@ -1,6 +1,6 @@
 // Stands in for our server on a static host, so that the page needs no second way to do anything.
 
-import {Refusal} from "../runtime/server.js";
+import {Refusal} from "../runtime/protocol.js";
 import {routes} from "./routes.js";
 
 /** The little that is used of a service worker's globals, whose types clash with a page's. */

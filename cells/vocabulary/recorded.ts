@@ -5,7 +5,7 @@ import {labelRecordings, watchLabels} from "../results/follow.js";
 import {logs, type SweepLog} from "../results/log.js";
 import {type Origin, recordings} from "../results/recordings.js";
 import type {Run} from "../runtime/run.js";
-import {Refusal} from "../runtime/server.js";
+import {Refusal} from "../runtime/protocol.js";
 import {openFile} from "./files.js";
 
 /**

@@ -7,6 +7,7 @@ export const scene = new Command("scene")
   .description("load a mesh and describe it")
   .argument("<file>", "a .glb, .gltf, .obj, .ply, .stl or .tri file, gzipped or not")
   .option("--json", "print one JSON object")
+  .addHelpText("after", "\nExample:\n  warpbook scene bunny.ply --json")
   .action(async (file: string, {json}: {json?: boolean}) => {
     const {readSceneFile} = await import("../scene-file.js");
     const facts = describe(await readSceneFile(file));

@@ -14,6 +14,10 @@ export const serve = new Command("serve")
   .option("--port <N>", "listen on this port of the loopback address", parsePort)
   .option("--no-open", "only print the address")
   .option("--overlay <FILE...>", "show these results files beside the notebook's own results")
+  .addHelpText(
+    "after",
+    "\nExamples:\n  warpbook ray-tracer\n  warpbook experiments --port 8000 --no-open"
+  )
   .action(async (target: string, options: {port?: number; open: boolean; overlay?: string[]}) => {
     const {overlay: files = []} = options;
     const isFolder = statSync(target, {throwIfNoEntry: false})?.isDirectory();

@@ -25,6 +25,11 @@ test("TypeScript, JavaScript, WGSL, Markdown and HTML cells read each other", as
   expect(tab.errors).toEqual([]);
 });
 
+test("a cell shows its last expression, unless a semicolon ends it", async () => {
+  const tab = await browser.open(["const a = 2;\nawait a * 3 // six", "a;", "a;\nvoid a", "a"]);
+  expect(await tab.page.locator(".output").allInnerTexts()).toEqual(["6", "", "", "2"]);
+});
+
 test("cells are added, typed, run and retyped from the keyboard alone", async () => {
   const tab = await browser.open(["const a = 1;"]);
   const type = (text) => tab.page.keyboard.type(text);

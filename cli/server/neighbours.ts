@@ -1,5 +1,5 @@
 import {existsSync, realpathSync, statSync} from "node:fs";
-import {dirname, resolve} from "node:path";
+import {dirname, isAbsolute, resolve} from "node:path";
 import type {Stamps} from "../../cells/runtime/protocol.js";
 import {confine, isInside, packageFolders} from "./confine.js";
 import {type Shelf, shippedFolder} from "./shelf.js";
@@ -22,8 +22,7 @@ export class Neighbours {
 
   /** The real path of a file that a cell asks for. */
   find(path: string): string {
-    if (this.named.includes(path)) return resolve(path);
-    if (this.#accompaniesNamed(path)) return resolve(path);
+    if (this.named.includes(path) || this.#accompaniesNamed(path)) return resolve(path);
     const beside = confine(this.readable, this.home, path);
     if (existsSync(beside)) return beside;
     // The copy of a shipped notebook still reads what was shipped with it.
@@ -46,8 +45,9 @@ export class Neighbours {
 
   /** A named scene may keep its buffers and materials in files beside it. */
   #accompaniesNamed(path: string): boolean {
-    if (this.named.length === 0 || !existsSync(path)) return false;
-    if (existsSync(resolve(this.home, path))) return false;
-    return this.named.some((named) => isInside(realpathSync(dirname(named)), realpathSync(path)));
+    const scenes = this.named.filter((named) => /\.(gltf|glb|obj)(\.gz)?$/i.test(named));
+    if (scenes.length === 0 || !existsSync(path)) return false;
+    if (!isAbsolute(path) && existsSync(resolve(this.home, path))) return false;
+    return scenes.some((scene) => isInside(realpathSync(dirname(scene)), realpathSync(path)));
   }
 }

@@ -6,8 +6,11 @@ import {join} from "node:path";
 import {text} from "node:stream/consumers";
 import {afterAll, beforeAll, expect, test} from "vitest";
 import {blankNotebook} from "../../cells/format/write.js";
+import {Memories} from "./memories.js";
+import {Neighbours} from "./neighbours.js";
 import {routes} from "./routes.js";
 import {startServer} from "./server.js";
+import {Shelf} from "./shelf.js";
 
 const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "warpbook-")));
 const folder = join(root, "served");
@@ -110,6 +113,14 @@ test("no path, link or import reaches outside the folder", async () => {
   expect(await status("GET /assets/..%2f..%2f..%2fpackage.json")).toBe(404);
   expect((await send("GET /api/notebooks")).body).not.toContain(OUTSIDE);
   expect(read("../outside.html")).toBe(blankNotebook(OUTSIDE));
+});
+
+test("a file named on the command line opens up its neighbours only if it is a scene", () => {
+  const neighbour = join(root, "outside.js");
+  const near = (named) =>
+    new Neighbours(new Shelf(folder, new Memories()), "a.html", [join(root, named)]);
+  expect(near("mesh.obj").find(neighbour)).toBe(neighbour);
+  expect(() => near("results.json").find(neighbour)).toThrow("outside the folder");
 });
 
 test("a save over a version that is no longer on disk is refused", async () => {

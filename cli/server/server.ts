@@ -6,11 +6,12 @@ import {join} from "node:path";
 import {buffer} from "node:stream/consumers";
 import {pipeline} from "node:stream/promises";
 import {lookup} from "mrmime";
+import {Refusal} from "../../cells/runtime/protocol.js";
 import {packageRoot} from "../package-root.js";
 import {confine} from "./confine.js";
+import {explain} from "./explain.js";
 import {Guard} from "./guard.js";
 import {Memories} from "./memories.js";
-import {explain, Refusal} from "./refusal.js";
 import {FileReply, routes} from "./routes.js";
 import {MAX_NOTEBOOK_BYTES, Shelf} from "./shelf.js";
 
@@ -20,8 +21,6 @@ export interface ServerOptions {
   port?: number;
   /** Where trust and inputs are kept. Without it they last as long as the server. */
   stateFolder?: string;
-  /** Notebooks in the folder that may run without asking. */
-  trusted?: string[];
   /** Files outside the folder that cells may read, by their paths from the working directory. */
   files?: string[];
 }
@@ -47,9 +46,8 @@ const HEADERS = {
 
 /** Serves the editor and a folder's notebooks, on the loopback address only. */
 export async function startServer(options: ServerOptions): Promise<Server> {
-  const {folder, port = 0, stateFolder, trusted = [], files = []} = options;
+  const {folder, port = 0, stateFolder, files = []} = options;
   const shelf = new Shelf(folder, new Memories(stateFolder));
-  for (const notebook of trusted) shelf.memories.update(shelf.locate(notebook), {trusted: true});
   const guard = new Guard();
   const api = new Map(Object.entries(routes(shelf, files)));
 

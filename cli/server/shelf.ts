@@ -4,12 +4,17 @@ import * as fs from "node:fs";
 import {basename, dirname, join, relative, sep} from "node:path";
 import {readNotebook} from "../../cells/format/read.js";
 import {summarize} from "../../cells/format/summary.js";
-import {type Listed, type Listing, SHIPPED, type Stored} from "../../cells/runtime/protocol.js";
+import {
+  type Listed,
+  type Listing,
+  Refusal,
+  SHIPPED,
+  type Stored
+} from "../../cells/runtime/protocol.js";
 import {packageRoot} from "../package-root.js";
 import {writeAtomically} from "./atomic.js";
 import {confine, isInside, isTaken} from "./confine.js";
 import type {Memories, Remembered} from "./memories.js";
-import {Refusal} from "./refusal.js";
 
 export const shippedFolder = join(packageRoot, "notebooks");
 const builtFolder = join(packageRoot, "dist");

@@ -1,12 +1,4 @@
-/** A request that we will not or cannot serve, with its HTTP status and a reason for the user. */
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string
-  ) {
-    super(message);
-  }
-}
+import {Refusal} from "../../cells/runtime/protocol.js";
 
 const CAUSES: Record<string, [status: number, cause: string]> = {
   ENOENT: [404, "there is no such file"],
