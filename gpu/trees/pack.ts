@@ -15,6 +15,8 @@ export interface PackRequest {
 
 /** Spatial splits stop at this many leaves a triangle, which keeps a tree under 120 bytes each. */
 const MAX_LEAVES_PER_TRIANGLE = 1.07;
+/** Stopping here leaves room for the packets' nodes too. It takes a scene that pairs up well. */
+const ROOMY_LEAVES_PER_TRIANGLE = 0.8;
 
 /** Builds a tree on the CPU: on this thread, but for a BVH's subtrees, which go to the crew. */
 export async function packTree(
@@ -23,8 +25,11 @@ export async function packTree(
 ): Promise<PackedTree> {
   const primitives = makePrimitives(positions, options);
   if (options.kind === "kd-ropes") return buildKd(primitives, options);
-  const spareLeaves = (MAX_LEAVES_PER_TRIANGLE * positions.length) / 9 - primitives.count;
+  const triangles = positions.length / 9;
+  const roomy = primitives.count < ROOMY_LEAVES_PER_TRIANGLE * triangles;
+  const spareLeaves =
+    (roomy ? ROOMY_LEAVES_PER_TRIANGLE : MAX_LEAVES_PER_TRIANGLE) * triangles - primitives.count;
   const tree = await buildSah(primitives, options.spatialSplits ? spareLeaves : 0, crew);
   reinsert(tree, options.reinsertionPasses);
-  return packBvh(tree, primitives, options.kind === "bvh2" ? 2 : 4, options, positions.length / 9);
+  return packBvh(tree, primitives, options.kind === "bvh2" ? 2 : 4, options, triangles);
 }

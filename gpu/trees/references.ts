@@ -1,4 +1,4 @@
-import {type Boxes, copyBox} from "./boxes.js";
+import {type Boxes, copyBox, halfArea} from "./boxes.js";
 import {withRoom} from "./growing.js";
 
 /**
@@ -32,6 +32,13 @@ export class References {
     const primitive = primitives[i];
     primitives[i] = primitives[j];
     primitives[j] = primitive;
+  }
+
+  /** The sum of some references' sizes, each taken as the root of its box's area. */
+  totalSize(start: number, end: number): number {
+    let total = 0;
+    for (let i = start; i < end; i++) total += Math.sqrt(halfArea(this.boxes, 6 * i));
+    return total;
   }
 
   /** Sets a box to hold the references from `start` up. */

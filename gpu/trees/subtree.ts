@@ -7,7 +7,10 @@ import {SpatialSplit} from "./spatial-split.js";
 
 /** Cutting is tried where the children would overlap by this share of the scene's area. */
 const MIN_OVERLAP = 3e-5;
-/** A few references in a box with less than this share of it are not cut at all. */
+/** It is also tried where they would overlap by this share of their node's, however small that is. */
+const MIN_LOCAL_OVERLAP = 0.5;
+/** Fewer references than this are not cut in a box with less than `SMALL` of the scene's area. */
+const FEW = 8;
 const SMALL = 1.5e-4;
 
 /** A node that has yet to be split. It is plain data, so any thread can take it on. */
@@ -27,15 +30,16 @@ export function splitPart(part: Part): Part[] {
   const splitter = new Splitter(part);
   const middle = splitter.split(0, part.depth, part.spare);
   const {boxes, primitives, count} = splitter.references;
-  const spareEach = (part.spare - splitter.spent) / count;
-  const child = (start: number, end: number): Part => ({
+  const spare = part.spare - splitter.spent;
+  const spareBelow = splitter.spareBelow(0, middle, spare);
+  const child = (start: number, end: number, spare: number): Part => ({
     ...part,
     boxes: boxes.slice(6 * start, 6 * end),
     primitives: primitives.slice(start, end),
     depth: part.depth + 1,
-    spare: spareEach * (end - start)
+    spare
   });
-  return [child(0, middle), child(middle, count)];
+  return [child(0, middle, spareBelow), child(middle, count, spare - spareBelow)];
 }
 
 /** Splits a part all the way down. */
@@ -65,8 +69,7 @@ class Splitter {
     const {references} = this;
     if (this.#clusters(start, depth, limit - this.spent)) return cluster(references, start, tree);
     const middle = this.split(start, depth, limit - this.spent);
-    // The child that is built first must leave the other some of the cuts.
-    const reserved = (0.5 * (limit - this.spent) * (middle - start)) / (references.count - start);
+    const reserved = this.spareBelow(start, middle, limit - this.spent);
     const above = this.build(tree, middle, depth + 1, limit - reserved);
     return tree.join(this.build(tree, start, depth + 1, limit), above);
   }
@@ -82,7 +85,7 @@ class Splitter {
     references.bound(start, this.#box);
     byObject.find(references, start, this.#box);
     if (byObject.cost === Infinity) return half;
-    if (spare >= 1 && this.#childrenOverlap()) {
+    if (spare >= 1 && this.#childrenOverlap(size)) {
       bySpace.find(references, start, this.#box);
       if (bySpace.cost < byObject.cost && bySpace.below + bySpace.above - size <= spare) {
         const middle = bySpace.apply(references, start);
@@ -93,21 +96,32 @@ class Splitter {
     return byObject.apply(references, start);
   }
 
+  /** The first child's share of the cuts. It goes by size, since large references need the most. */
+  spareBelow(start: number, middle: number, spare: number): number {
+    if (spare < 1) return 0;
+    const {references} = this;
+    const below = references.totalSize(start, middle);
+    return (spare * below) / (below + references.totalSize(middle, references.count)) || 0;
+  }
+
   /** Whether the references are few, and too small to be worth cutting. */
   #clusters(start: number, depth: number, spare: number): boolean {
     const size = this.references.count - start;
     if (size <= 2) return true;
     if (size > MAX_CLUSTER || depth + size >= MAX_DEPTH) return false;
     if (spare < 1) return true;
+    if (size >= FEW) return false;
     this.references.bound(start, this.#box);
     return halfArea(this.#box, 0) < SMALL * this.#sceneArea;
   }
 
-  #childrenOverlap(): boolean {
+  #childrenOverlap(size: number): boolean {
     const overlap = this.#overlap;
     this.#byObject.measureSides();
     copyBox(overlap, 0, this.#byObject.boxes, 0);
     overlapBox(overlap, 0, this.#byObject.boxes, 6);
-    return !isEmpty(overlap, 0) && halfArea(overlap, 0) > MIN_OVERLAP * this.#sceneArea;
+    const area = isEmpty(overlap, 0) ? 0 : halfArea(overlap, 0);
+    if (area > MIN_OVERLAP * this.#sceneArea) return true;
+    return size >= FEW && area > MIN_LOCAL_OVERLAP * halfArea(this.#box, 0);
   }
 }
