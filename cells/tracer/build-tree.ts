@@ -6,7 +6,7 @@ import {runTask} from "../workers/task.js";
 
 /**
  * Builds a scene's tree in workers and puts it on the GPU. With no options it is the fastest to
- * trace; `kind` is "bvh2", "bvh4" or "kd-ropes". `tree.statistics` describes it.
+ * trace; `kind` is "bvh2", "bvh4", "bvh8" or "kd-ropes". `tree.statistics` describes it.
  */
 export function buildTree(
   scope: Scope,

@@ -17,7 +17,7 @@ export const traversals: Record<TreeKind, Record<string, Shader>> = {
     "if-if": shaders["traversals/if_if"]
   },
   bvh4: {capped: shaders["traversals/four_wide"]},
-  bvh8: {}
+  bvh8: {capped: shaders["traversals/eight_wide"]}
 };
 
 /** A traversal names the kind of tree that it walks by importing from that tree's module. */

@@ -31,7 +31,7 @@ export const DEFAULT_TREE: TreeOptions = {
 };
 
 export const TREE_RULES: Rules<TreeOptions> = {
-  kind: ["kd-ropes", "bvh2", "bvh4"],
+  kind: ["kd-ropes", "bvh2", "bvh4", "bvh8"],
   leafSize: {min: 1, max: MAX_LEAF_SIZE, whole: true},
   pairs: [true, false],
   spatialSplits: [true, false],

@@ -1,4 +1,5 @@
 import {packBvh} from "./bvh.js";
+import {packBvh8} from "./bvh8.js";
 import {alone, type Crew} from "./crew.js";
 import {buildKd} from "./kd.js";
 import type {TreeOptions} from "./options.js";
@@ -31,5 +32,6 @@ export async function packTree(
     (roomy ? ROOMY_LEAVES_PER_TRIANGLE : MAX_LEAVES_PER_TRIANGLE) * triangles - primitives.count;
   const tree = await buildSah(primitives, options.spatialSplits ? spareLeaves : 0, crew);
   reinsert(tree, options.reinsertionPasses);
+  if (options.kind === "bvh8") return packBvh8(tree, primitives, options);
   return packBvh(tree, primitives, options.kind === "bvh2" ? 2 : 4, options, triangles);
 }
