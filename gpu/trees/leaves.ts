@@ -12,7 +12,7 @@ export const PRIMITIVE_COST = 1.5;
  * How much boxes grow, as a share of the largest coordinate of what is in them. It covers the
  * rounding of the box test and of the triangle test, so no box hides a hit at any scale.
  */
-const PADDING = 2 ** -21;
+export const PADDING = 2 ** -21;
 
 /** Grows every box by what rounding could take from it. */
 export function padBoxes(tree: Hierarchy, {corners}: Primitives): void {
