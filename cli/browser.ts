@@ -13,18 +13,20 @@ const PLACES = [
 
 const WEBGPU = [
   "--enable-unsafe-webgpu",
-  "--disable-dawn-features=timestamp_quantization",
   // Without it, Chrome keeps the GPU's model to itself.
   "--enable-webgpu-developer-features"
 ];
-const HARDWARE = ["--ignore-gpu-blocklist", "--enable-gpu"];
+const FINE_CLOCK = "--disable-dawn-features=timestamp_quantization";
+const HARDWARE = ["--ignore-gpu-blocklist", "--enable-gpu", FINE_CLOCK];
 const VULKAN = ["--use-angle=vulkan", "--enable-features=Vulkan", "--disable-vulkan-surface"];
-// With only the first of these, touching a canvas loses the device.
 const SOFTWARE = [
   "--use-webgpu-adapter=swiftshader",
+  // Without these three, touching a canvas loses the device.
   "--enable-features=Vulkan",
   "--use-vulkan=swiftshader",
-  "--use-angle=swiftshader"
+  "--use-angle=swiftshader",
+  // SwiftShader unrolls its own zeroing of workgroup memory, and compiles up to 60 times slower.
+  `${FINE_CLOCK},use_vulkan_zero_initialize_workgroup_memory_extension`
 ];
 
 /** Starts the machine's Chrome, headless, on its GPU if it has one and on SwiftShader if not. */

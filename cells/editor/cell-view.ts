@@ -159,6 +159,11 @@ export class CellView {
       if (field.reportValidity())
         this.bench.store.apply(update([this.cell.id], {name: field.value}));
     };
+    const enter = (event: KeyboardEvent): void => {
+      if (event.key !== "Enter" || !(event.target as HTMLInputElement).reportValidity()) return;
+      event.preventDefault();
+      this.edit();
+    };
     return html`<input
       aria-label="The shader's variable"
       title="A variable's name"
@@ -168,6 +173,7 @@ export class CellView {
       tabindex="-1"
       value=${this.cell.name}
       onchange=${rename}
+      onkeydown=${enter}
     />`;
   }
 }

@@ -63,6 +63,8 @@ export async function openNotebookPage(): Promise<void> {
     outline.element,
     main
   );
+  // A new notebook is ready to be typed in.
+  if (store.cells.length === 2 && !store.cells[1].text) list.views.get(store.cells[1].id)!.edit();
   await enableOverlays(engine);
   await runner.start();
   showBusy(main, engine);
@@ -95,7 +97,7 @@ function offerCommands(list: CellList, find: Find, outline: Outline): Perform {
         id: "palette",
         title: "Command palette",
         anywhere: ["Mod-K", "Mod-Shift-P"],
-        run: () => openPalette(all)
+        run: () => openPalette(all.filter(({id}) => id !== "palette" && id !== "cell-menu"))
       },
       {
         id: "shortcuts",

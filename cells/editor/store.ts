@@ -69,11 +69,12 @@ export class Store {
     if (!step) return;
     const before = this.notebook;
     const now = new Map(before.cells.map((cell) => [cell.id, cell]));
-    const cells = merge(step.after, before, step.before).notebook.cells.map((cell) => {
+    const merged = merge(step.after, before, step.before).notebook;
+    const cells = merged.cells.map((cell) => {
       const current = now.get(cell.id);
       return current && sameContent(current, cell) ? current : cell;
     });
-    const after = {...before, cells};
+    const after = {...merged, tail: before.tail, cells};
     to.push({before, after});
     this.#set(after, "operation");
   }

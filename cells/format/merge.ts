@@ -40,7 +40,9 @@ export function merge(base: Notebook, ours: Notebook, theirs: Notebook): Merged 
   if (theyMoved && ![shared(base), shared(theirs)].includes(shared(ours))) conflict = true;
   const order = theyMoved ? interleave(theirs, ours) : interleave(ours, theirs);
   const cells = order.flatMap((id) => mergeCell(id) ?? []);
-  return {notebook: {...theirs, cells}, conflict};
+  const {title, head} = theirs.head === base.head ? ours : theirs;
+  if (head !== ours.head && ours.head !== base.head) conflict = true;
+  return {notebook: {...theirs, title, head, cells}, conflict};
 }
 
 /** The ids of the first notebook, and those only the second has after what they follow there. */

@@ -7,6 +7,7 @@ import {
   isScript,
   type Notebook
 } from "./notebook.js";
+import {encodeEntities} from "./tag.js";
 
 /** Every change to a notebook is one of these, so that undo and saving are written once. */
 export type Operation = (notebook: Notebook) => Notebook;
@@ -68,6 +69,17 @@ export function join(ids: readonly number[]): Operation {
     const [first, ...rest] = notebook.cells.filter(({id}) => ids.includes(id));
     const text = [first, ...rest].flatMap(({text}) => text || []).join("\n\n");
     return update([first.id], {text})(remove(rest.map(({id}) => id))(notebook));
+  };
+}
+
+export function retitle(title: string): Operation {
+  const element = `<title>${encodeEntities(title)}</title>`;
+  return (notebook) => {
+    const {head, newline} = notebook;
+    const old = [...head.matchAll(/<!--[^]*?-->|(<title\b[^]*?<\/title\s*>)/gi)].find((m) => m[1]);
+    if (!old) return {...notebook, title, head: `${head}${newline}  ${element}`};
+    const rest = head.slice(old.index + old[0].length);
+    return {...notebook, title, head: head.slice(0, old.index) + element + rest};
   };
 }
 

@@ -24,6 +24,10 @@ export function setAttribute(tag: string, name: string, value: string | undefine
 
 const ENTITIES = new Map(Object.entries({amp: "&", lt: "<", gt: ">", quot: '"', nbsp: "\u00a0"}));
 
+export function encodeEntities(text: string): string {
+  return text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll('"', "&quot;");
+}
+
 /** Undoes the escapes that a browser writes. */
 export function decodeEntities(text: string): string {
   return text.replace(/&(\w+);/g, (entity, name: string) => ENTITIES.get(name) ?? entity);

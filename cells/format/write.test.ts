@@ -2,8 +2,9 @@ import {deserialize, serialize, toNotebook} from "@observablehq/notebook-kit";
 import fc from "fast-check";
 import {JSDOM} from "jsdom";
 import {expect, test} from "vitest";
+import {merge} from "./merge.js";
 import {createCell} from "./notebook.js";
-import {insert, move, remove, update} from "./operations.js";
+import {insert, move, remove, retitle, update} from "./operations.js";
 import {readNotebook} from "./read.js";
 import {blankNotebook, writeNotebook} from "./write.js";
 
@@ -173,4 +174,19 @@ test("changing one line of a cell changes one line of the file", () => {
   const file = fileOf([{text: "a\nb"}, {type: "wgsl", name: "k", text: "c\nd\ne"}]);
   const saved = writeNotebook(update([2], {text: "c\nD\ne"})(readNotebook(file)));
   expect(saved).toBe(file.replace("    d\n", "    D\n"));
+});
+
+test("a new title is read back, and outlasts a merge with a change to a cell", () => {
+  for (const head of ["", "<!-- <title>Not it</title> --><title>Old</title>"]) {
+    const base = readNotebook(`<notebook>${head}<script id="1">1</script></notebook>`);
+    const {notebook} = merge(
+      base,
+      retitle('$& </title> "a"')(base),
+      update([1], {text: "2"})(base)
+    );
+    expect(readNotebook(writeNotebook(notebook))).toMatchObject({
+      title: '$& </title> "a"',
+      cells: [{text: "2"}]
+    });
+  }
 });

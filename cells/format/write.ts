@@ -1,6 +1,6 @@
 import {encodeBody, MEDIA_TYPES} from "./body.js";
 import type {Cell, CellContent, Notebook} from "./notebook.js";
-import {setAttribute} from "./tag.js";
+import {encodeEntities, setAttribute} from "./tag.js";
 
 /** Writes a notebook. Whatever was not edited comes out as it was read. */
 export function writeNotebook({head, cells, tail, newline}: Notebook): string {
@@ -9,7 +9,7 @@ export function writeNotebook({head, cells, tail, newline}: Notebook): string {
 
 /** The file of a new notebook. */
 export function blankNotebook(title: string): string {
-  const text = title.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+  const text = encodeEntities(title);
   const heading = text.replaceAll("${", "$\\{");
   return `<!doctype html>
 <notebook>

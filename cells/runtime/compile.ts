@@ -38,8 +38,12 @@ type Insertion = [offset: number, text: string];
 export function compile(cell: Cell, params?: ReadonlyMap<string, unknown>): Program {
   const code = toJavaScript(cell);
   const {body, declarations, references, expression} = parseJavaScript(code);
+  const declared = [...new Set(declarations?.map(({name}) => name))];
   const inputs = new Map<string, number>();
   for (const {name, start} of references) if (!inputs.has(name)) inputs.set(name, start);
+  // The parser leaves out the browser's globals, and this one is a word of ours.
+  const logsAt = code.search(/\bconsole\./);
+  if (logsAt >= 0 && !declared.includes("console")) inputs.set("console", logsAt);
 
   let imports = "";
   let rest = code;
@@ -56,7 +60,6 @@ export function compile(cell: Cell, params?: ReadonlyMap<string, unknown>): Prog
 
   const statements = expression ? [] : (body as Script).body;
   const insertions = [...guardAwaits(body), ...overrideValues(statements, params)];
-  const declared = [...new Set(declarations?.map(({name}) => name))];
   const named = cell.name && !isScript(cell.type) ? [cell.name] : [];
   const results = declared.map((name) => `["${name}", ${name}]`);
   const last = statements.at(-1);

@@ -38,7 +38,13 @@ export function runFault(id: number, error: unknown): Fault {
   const frame = new RegExp(String.raw`${sourceName(id)}:(\d+):(\d+)`).exec(stack ?? "");
   // The compiled function's first line is ours.
   const position = frame && +frame[1] > 1 ? {line: +frame[1] - 1, column: +frame[2]} : {};
-  return {message: prefix + messageOf(error), ...position, inShader};
+  return {message: prefix + messageOf(error) + thrower(id, stack), ...position, inShader};
+}
+
+/** Names the function of another cell in which an error began, if it did. */
+function thrower(id: number, stack = ""): string {
+  const [, name, cell, line] = /(?:([\w$]+) \()?cell-(\d+)\.js:(\d+)/.exec(stack) ?? [];
+  return name && +cell !== id ? `\nThrown in ${name}, at line ${+line - 1} of its cell.` : "";
 }
 
 /** Work that was called off is nobody's fault. */

@@ -7,7 +7,9 @@ interface Mark {
 }
 
 function plot(options: library.PlotOptions = {}): ReturnType<typeof library.plot> {
-  const figure = library.plot(options);
+  // Plot's own width would be scaled down on a phone, and its text with it.
+  const width = innerWidth < 700 ? document.querySelector("main")!.clientWidth : undefined;
+  const figure = library.plot({width, ...options});
   tablesBehind.set(figure, () => tablesOf([options.marks as unknown].flat(Infinity) as Mark[]));
   return figure;
 }

@@ -8,6 +8,7 @@ export const vocabulary = words({
   // The notebook
   Plot: plain(() => import("./plot.js")),
   display: perRun(() => import("./display.js")),
+  console: perRun(() => import("./console.js")),
   view: perRun(() => import("./view.js")),
   sweep: perRun(() => import("./sweep.js")),
   sizePicker: perRun(() => import("./size-picker.js")),

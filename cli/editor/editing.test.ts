@@ -25,9 +25,19 @@ test("TypeScript, JavaScript, WGSL, Markdown and HTML cells read each other", as
   expect(tab.errors).toEqual([]);
 });
 
-test("a cell shows its last expression, unless a semicolon ends it", async () => {
-  const tab = await browser.open(["const a = 2;\nawait a * 3 // six", "a;", "a;\nvoid a", "a"]);
-  expect(await tab.page.locator(".output").allInnerTexts()).toEqual(["6", "", "", "2"]);
+test("a cell shows what it logs, and its last expression unless a semicolon ends it", async () => {
+  const tab = await browser.open([
+    "const a = 2;\nawait a * 3 // six",
+    "a;",
+    "a;\nvoid a",
+    "console.log('a is', a, {b: [a]});"
+  ]);
+  expect(await tab.page.locator(".output").allTextContents()).toEqual([
+    "6",
+    "",
+    "",
+    "a is 2 {b: [2]}\n"
+  ]);
 });
 
 test("cells are added, typed, run and retyped from the keyboard alone", async () => {
@@ -129,7 +139,9 @@ test("errors point at the user's line, and cycles, duplicates and unknown names 
     "const twice = 2;",
     "const samples = 1;",
     "\nsample + 1",
-    "a + 1"
+    "a + 1",
+    "function half() {\n  throw new Error('odd');\n}",
+    "half()"
   ]);
   expect(await tab.faults()).toEqual([
     expect.stringMatching(/^Line 5\s*TypeError/),
@@ -138,7 +150,8 @@ test("errors point at the user's line, and cycles, duplicates and unknown names 
     expect.stringContaining("in a circle: b → a → b"),
     expect.stringContaining("twice is defined in more than one cell"),
     expect.stringContaining("twice is defined in more than one cell"),
-    expect.stringMatching(/^Line 2\s*sample is not defined in any cell. Did you mean samples\?/)
+    expect.stringMatching(/^Line 2\s*sample is not defined in any cell. Did you mean samples\?/),
+    expect.stringContaining("Thrown in half, at line 2 of its cell")
   ]);
   expect(await tab.cell(9).locator(".status").innerText()).toBe("Waits for a, which failed");
   await tab.edit(4, "const b = 5;");

@@ -1,3 +1,4 @@
+import {encodeEntities} from "../../cells/format/tag.js";
 import type {Listed} from "../../cells/runtime/protocol.js";
 import {REPORTS} from "../../cells/site/manifest.js";
 
@@ -13,15 +14,13 @@ export function withFallback(page: string): string {
 
 /** A list of the reports that needs no script. */
 export function reportIndex(notebooks: Listed[]): string {
-  const escape = (text = ""): string =>
-    text.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
   const items = notebooks
     .toSorted((a, b) => (a.order ?? Infinity) - (b.order ?? Infinity))
-    .map(({title, description, report}) => {
+    .map(({title, description = "", report}) => {
       const name = report
-        ? `<a href="../${encodeURI(report)}">${escape(title)}</a>`
-        : escape(title);
-      return `<h2>${name}</h2><p>${escape(description)}</p>`;
+        ? `<a href="../${encodeURI(report)}">${encodeEntities(title)}</a>`
+        : encodeEntities(title);
+      return `<h2>${name}</h2><p>${encodeEntities(description)}</p>`;
     });
   return `<!doctype html>
 <html lang="en">

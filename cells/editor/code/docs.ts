@@ -2,7 +2,10 @@ import {html} from "../dom.js";
 
 /** A signature and its documentation, in which backticks mark code. */
 export function showDocs({signature, text}: {signature: string; text: string}): HTMLElement {
-  const unwrapped = text.replace(/\{@link ([^}]*)\}/g, "`$1`").replace(/(?<!\n)\n(?=[^\n-])/g, " ");
+  const unwrapped = text
+    .replace(/```\w+\n/g, "`")
+    .replace(/\{@link ([^}]*)\}/g, "`$1`")
+    .replace(/(?<!\n)\n(?=[^\n-])/g, " ");
   const parts = unwrapped
     .split(/`+/)
     .map((part, index) => (index % 2 ? html`<code>${part}</code>` : plain(part)));

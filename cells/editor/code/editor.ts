@@ -16,7 +16,14 @@ import {
   Prec,
   type TransactionSpec
 } from "@codemirror/state";
-import {drawSelection, EditorView, keymap, lineNumbers, tooltips} from "@codemirror/view";
+import {
+  drawSelection,
+  EditorView,
+  keymap,
+  lineNumbers,
+  placeholder,
+  tooltips
+} from "@codemirror/view";
 import {div} from "../dom.js";
 import {type Cell, isProse} from "../../format/notebook.js";
 import {highlighter, LANGUAGES} from "./languages.js";
@@ -159,6 +166,7 @@ export class CodeEditor {
     const {label, language = []} = LANGUAGES[type];
     return [
       language,
+      placeholder(`${label}. Shift-Enter runs it.`),
       isProse(type) ? [] : closeBrackets(),
       type === "wgsl" ? [lineNumbers(), margin] : [],
       // Tab indents inside an editor, so it must not also lead into one: Enter does.

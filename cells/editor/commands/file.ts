@@ -1,7 +1,9 @@
+import {retitle} from "../../format/operations.js";
 import {writeNotebook} from "../../format/write.js";
 import {SHIPPED} from "../../runtime/protocol.js";
 import {address, currentNotebook} from "../../runtime/server.js";
 import type {CellList} from "../cell-list.js";
+import {askForText} from "../dialogs.js";
 import {askAndCreate, askAndDelete, askAndRename, duplicate, pageOf} from "../file-actions.js";
 import type {Command} from "./command.js";
 
@@ -22,6 +24,11 @@ export function fileCommands({bench: {store, autosave}}: CellList): Command[] {
     if (name) await autosave.moveTo(name);
   }
 
+  async function askAndRetitle(): Promise<void> {
+    const title = await askForText("Title, for lists and reports", "Change", store.notebook.title);
+    if (title) store.apply(retitle(title));
+  }
+
   async function remove(notebook: string): Promise<void> {
     if (await askAndDelete(own(notebook))) location.assign(address("."));
   }
@@ -35,6 +42,7 @@ export function fileCommands({bench: {store, autosave}}: CellList): Command[] {
     {id: "new", title: "New notebook", run: onFile(askAndCreate)},
     {id: "open", title: "Open a notebook", run: onFile(async () => location.assign(address(".")))},
     {id: "rename", title: "Rename the notebook", run: onFile(rename)},
+    {id: "retitle", title: "Change the title", run: askAndRetitle},
     {id: "duplicate", title: "Duplicate the notebook", run: onFile(copy)},
     {id: "delete-notebook", title: "Delete the notebook", run: onFile(remove)},
     {id: "download", title: "Download the notebook", run: () => autosave.download()}
