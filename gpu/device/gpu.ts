@@ -46,13 +46,13 @@ export async function openGpu(provider: GPU, {minimal = false} = {}): Promise<Gp
 export function adoptDevice(device: GPUDevice): Gpu {
   const {vendor, architecture, description, device: model, isFallbackAdapter} = device.adapterInfo;
   // Chrome names the GPU in its description, where Dawn names the driver. A model may be just a number.
-  const name = [model, description].find(
+  const name = [model.replaceAll("-", " "), description].find(
     (text) => /\p{L}{3}/u.test(text) && !text.startsWith("0x")
   );
   return {
     device,
     adapter: {
-      name: name ?? `${vendor} ${architecture}`.trim(),
+      name: (name ?? `${vendor} ${architecture}`).trim(),
       vendor,
       architecture,
       software: isFallbackAdapter || /swiftshader|llvmpipe/i.test(architecture + description)

@@ -15,6 +15,8 @@ export interface WorkloadOptions {
   /** One ray for each pixel of a picture this size, rounded up to whole tiles of 8 by 4. */
   width: number;
   height: number;
+  /** Narrows the view this many times, so that few rays can lie as densely as many would. */
+  zoom: number;
   /** How many surfaces lie between the eye and a ray's origin. */
   bounces: number;
   seed: number;
@@ -55,13 +57,14 @@ async function generate(
   toLight: boolean
 ): Promise<Rays> {
   const side = {min: 1, max: 16384, whole: true};
-  const {bounces, seed, ...size} = checkOptions(
+  const {zoom, bounces, seed, ...size} = checkOptions(
     caller,
     given,
-    {width: 1280, height: 720, bounces: 1, seed: 0},
+    {width: 1280, height: 720, zoom: 1, bounces: 1, seed: 0},
     {
       width: side,
       height: side,
+      zoom: {min: 1, max: 1000},
       bounces: {min: 0, max: 64, whole: true},
       seed: {min: 0, max: 2 ** 32 - 1, whole: true}
     }
@@ -78,7 +81,8 @@ async function generate(
     const common = {
       ...query.bindings,
       ...bindShading(scope, tree.scene, [kernel], {emitters: false}),
-      view: createUniform(scope, [kernel], "view", viewOf(tree.scene.camera, size, {seed})).buffer
+      view: createUniform(scope, [kernel], "view", viewOf(tree.scene.camera, size, {seed, zoom}))
+        .buffer
     };
     for (const [index, batch] of rays.batches.entries()) {
       const batchStart = createBuffer(scope, "batch start", Uint32Array.of(index * BATCH_RAYS));

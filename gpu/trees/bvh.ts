@@ -83,7 +83,7 @@ export function packBvh(
     },
     arrays,
     statistics: {
-      references: leaves.order.length,
+      references: leaves.references,
       nodes: places.length,
       leaves: leaves.count,
       depth,

@@ -34,15 +34,18 @@ export function padBoxes(tree: Hierarchy, {corners}: Primitives): void {
 
 /** Decides which subtrees become one leaf, where the SAH says that is cheaper. */
 export class Leaves {
-  /** The primitives, in the order in which their leaves were claimed. */
-  readonly order: Uint32Array;
+  /** The primitives in all leaves, with each copy counted. */
+  readonly references: number;
   /** The expected cost of a ray through the root's box, in visits to a node. */
   readonly sahCost: number;
   count = 0;
   largest = 0;
   readonly #tree: Hierarchy;
   readonly #isLeaf: Uint8Array;
-  readonly #references: Int32Array;
+  readonly #claimed: Int32Array;
+  /** By primitive: the reference to a leaf of it alone, which the copies that splits made can share. */
+  readonly #lone: Int32Array;
+  readonly #order: Uint32Array;
   #filled = 0;
 
   constructor(tree: Hierarchy, leafSize: number) {
@@ -51,7 +54,7 @@ export class Leaves {
     const costs = new Float64Array(count);
     this.#tree = tree;
     this.#isLeaf = new Uint8Array(count);
-    this.#references = new Int32Array(count);
+    this.#claimed = new Int32Array(count);
     for (const node of topDown(tree).reverse()) {
       const left = children[2 * node];
       const right = children[2 * node + 1];
@@ -62,7 +65,9 @@ export class Leaves {
       this.#isLeaf[node] = +(whole <= parted);
       costs[node] = Math.min(whole, parted);
     }
-    this.order = new Uint32Array(sizes[root]);
+    this.references = sizes[root];
+    this.#order = new Uint32Array(this.references);
+    this.#lone = new Int32Array(this.references);
     this.sahCost = costs[root] / halfArea(boxes, 6 * root) || 0;
   }
 
@@ -70,20 +75,32 @@ export class Leaves {
     return this.#isLeaf[node] === 1;
   }
 
+  /** The primitives, in the order in which their leaves were claimed. */
+  get order(): Uint32Array {
+    return this.#order.subarray(0, this.#filled);
+  }
+
   /** Places a leaf's primitives, once, and returns its reference as shaders/trees/leaves.wesl reads it. */
   claim(node: number): number {
-    if (this.#references[node]) return this.#references[node];
+    if (this.#claimed[node]) return this.#claimed[node];
+    this.count++;
+    const primitive = ~this.#tree.children[2 * node];
+    const reference =
+      primitive < 0 ? this.#place(node) : (this.#lone[primitive] ||= this.#place(node));
+    return (this.#claimed[node] = reference);
+  }
+
+  #place(node: number): number {
     const first = this.#filled;
     this.#append(node);
-    this.count++;
     this.largest = Math.max(this.largest, this.#filled - first);
-    return (this.#references[node] = ~(first | ((this.#filled - first - 1) << 28)));
+    return ~(first | ((this.#filled - first - 1) << 28));
   }
 
   #append(node: number): void {
     const {children} = this.#tree;
     if (children[2 * node] < 0) {
-      this.order[this.#filled++] = ~children[2 * node];
+      this.#order[this.#filled++] = ~children[2 * node];
     } else {
       this.#append(children[2 * node]);
       this.#append(children[2 * node + 1]);

@@ -15,12 +15,12 @@ export function tiledCount({width, height}: Size): number {
 export function viewOf(
   {eye, at, fovDegrees}: Camera,
   {width, height}: Size,
-  {sample = 0, seed = 0} = {}
+  {sample = 0, seed = 0, zoom = 1} = {}
 ): Record<string, number | Vec3> {
   const forward = normalize(subtract(at, eye));
   const level = cross(forward, [0, 1, 0]);
   const right: Vec3 = level.some((x) => x !== 0) ? normalize(level) : [1, 0, 0];
-  const half = Math.tan((fovDegrees * Math.PI) / 360);
+  const half = Math.tan((fovDegrees * Math.PI) / 360) / zoom;
   return {
     eye,
     forward,

@@ -1,0 +1,77 @@
+import {readFile} from "node:fs/promises";
+import {BufferAttribute, BufferGeometry} from "three";
+import * as bvh from "three-mesh-bvh/webgpu";
+import {instanceIndex, storage} from "three/tsl";
+import {type ComputeNode, GPUTimer, StorageBufferAttribute, WebGPURenderer} from "three/webgpu";
+import type {Caster} from "./casters.js";
+
+const WARM_UP_MS = 1000;
+const RUNS = 20;
+
+/** The library exports this tag, but does not declare it. */
+const wgslTagFn = Reflect.get(bvh, "wgslTagFn") as (
+  strings: TemplateStringsArray,
+  ...nodes: unknown[]
+) => (parameters: object) => {compute(count: number, size: number[]): ComputeNode};
+
+/** three-mesh-bvh's own WebGPU traversal of its own SAH tree, run and timed by three.js. */
+export async function threeCaster(device: GPUDevice, triangles: Float32Array): Promise<Caster> {
+  const start = performance.now();
+  const tree = new bvh.BVHComputeData(welded(triangles));
+  await tree.update();
+  const buildMs = performance.now() - start;
+  // Nothing is drawn, but the renderer expects a page's canvas and its animation frames.
+  const page = {requestAnimationFrame: () => 0, cancelAnimationFrame: () => {}};
+  Object.assign(globalThis, {
+    self: page,
+    navigator: {userAgent: "", gpu: {getPreferredCanvasFormat: () => "bgra8unorm"}}
+  });
+  const canvas = {style: {}, width: 1, height: 1} as HTMLCanvasElement;
+  const renderer = await new WebGPURenderer({device, canvas}).init();
+  const timer = new GPUTimer(renderer);
+
+  return async ({rays: path, anyHit}) => {
+    const numbers = new Float32Array(new Uint8Array(await readFile(path)).buffer);
+    const count = numbers.length / 8;
+    const results = new StorageBufferAttribute(new Float32Array(2 * count), 2);
+    const rays = storage(new StorageBufferAttribute(numbers, 4), "vec4").toReadOnly();
+    const hits = storage(results, "vec2");
+    const closest = wgslTagFn`fn castClosest(index: u32) -> void {
+      let ray = ${bvh.rayStruct}(${rays}[2 * index].xyz, ${rays}[2 * index + 1].xyz, ${rays}[2 * index + 1].w);
+      var hit: ${bvh.rayIntersectionResultStruct};
+      let found = ${tree.fns.raycastFirstHit}(ray, &hit);
+      ${hits}[index] = vec2f(select(-1.0, hit.dist, found), bitcast<f32>(hit.indices.w));
+    }`;
+    const any = wgslTagFn`fn castAny(index: u32) -> void {
+      let ray = ${bvh.rayStruct}(${rays}[2 * index].xyz, ${rays}[2 * index + 1].xyz, ${rays}[2 * index + 1].w);
+      ${hits}[index] = vec2f(select(-1.0, 0.0, ${tree.fns.raycastAnyHit}(ray)), 0.0);
+    }`;
+    const kernel = (anyHit ? any : closest)({index: instanceIndex}).compute(count, [128]);
+    const once = async (): Promise<number> => {
+      timer.begin();
+      void renderer.compute(kernel);
+      return (await timer.end())!.delta;
+    };
+    await once();
+    for (const end = performance.now() + WARM_UP_MS; performance.now() < end;) await once();
+    const times: number[] = [];
+    while (times.length < RUNS) times.push(await once());
+    const mraysPerSecond = count / times.sort((a, b) => a - b)[RUNS / 2] / 1e3;
+    return {mraysPerSecond, buildMs, hits: await renderer.getArrayBufferAsync(results)};
+  };
+}
+
+/** With shared vertices, as a three.js program would have them. */
+function welded(triangles: Float32Array): BufferGeometry {
+  const places = new Map<string, number>();
+  const vertices: number[] = [];
+  const index = new Uint32Array(triangles.length / 3).map((_, corner) => {
+    const vertex = triangles.subarray(3 * corner, 3 * corner + 3);
+    const key = vertex.join();
+    if (!places.has(key)) places.set(key, vertices.push(...vertex) / 3 - 1);
+    return places.get(key)!;
+  });
+  return new BufferGeometry()
+    .setAttribute("position", new BufferAttribute(Float32Array.from(vertices), 3))
+    .setIndex(new BufferAttribute(index, 1));
+}

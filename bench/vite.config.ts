@@ -1,0 +1,17 @@
+import {defineConfig} from "vite";
+
+/** One folder that plain `node` runs, so that the benchmark can be copied to a machine with a GPU. */
+export default defineConfig({
+  publicDir: false,
+  define: {__dirname: "import.meta.dirname"},
+  ssr: {noExternal: true, external: ["webgpu", "playwright-core", "koffi", "rolldown"]},
+  build: {
+    ssr: true,
+    target: "esnext",
+    outDir: "dist/bench",
+    rolldownOptions: {
+      input: {main: "bench/main.ts", "tree-hand": "cli/tree-hand.ts"},
+      output: {topLevelVar: false}
+    }
+  }
+});
