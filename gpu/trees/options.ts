@@ -7,6 +7,8 @@ import type {TreeKind} from "./tree.js";
 
 export interface TreeOptions extends BvhLayout, KdOptions {
   kind: TreeKind;
+  /** "sah" builds on the CPU. "ploc" builds a bvh2 on the GPU, and heeds only `pairs` and `boxes`. */
+  builder: "sah" | "ploc";
   /** Whether two triangles that share an edge are stored and tested as one primitive. */
   pairs: boolean;
   /** Whether a BVH may cut a primitive in two, where that parts overlapping children. */
@@ -18,6 +20,7 @@ export interface TreeOptions extends BvhLayout, KdOptions {
 /** The fastest tree that we know. */
 export const DEFAULT_TREE: TreeOptions = {
   kind: "bvh2",
+  builder: "sah",
   leafSize: 1,
   pairs: true,
   spatialSplits: true,
@@ -32,6 +35,7 @@ export const DEFAULT_TREE: TreeOptions = {
 
 export const TREE_RULES: Rules<TreeOptions> = {
   kind: ["kd-ropes", "bvh2", "bvh4", "bvh8"],
+  builder: ["sah", "ploc"],
   leafSize: {min: 1, max: MAX_LEAF_SIZE, whole: true},
   pairs: [true, false],
   spatialSplits: [true, false],

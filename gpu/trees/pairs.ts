@@ -14,7 +14,7 @@ export const ALONE = -1;
 export const LEFT_OUT = -2;
 
 /** A pair's box may have this share of the area of its triangles' two boxes. */
-const MAX_AREA_SHARE = 1.1;
+export const MAX_AREA_SHARE = 1.1;
 /** Those that fill their box well, as the halves of a quad do, get the first pick. */
 const FIRST_PICK_SHARE = 0.6;
 

@@ -1,0 +1,187 @@
+import {createBuffer, readBuffer} from "../device/buffers.js";
+import {type Binding, type Dispatch, encodeDispatch, type Job, submit} from "../device/job.js";
+import {compileKernel} from "../device/kernel.js";
+import type {Scope} from "../device/scope.js";
+import type {Scene} from "../scene/scene.js";
+import {shaders} from "../tracer/shaders.js";
+import {workgroupsFor} from "../tracer/shares.js";
+import {ITEM_BYTES, radixSort} from "../tracer/sort-items.js";
+import {halfArea} from "./boxes.js";
+import {MAX_DEPTH} from "./hierarchy.js";
+import {PADDING, PRIMITIVE_COST} from "./leaves.js";
+import type {TreeOptions} from "./options.js";
+import {MAX_AREA_SHARE} from "./pairs.js";
+import {PRIMITIVE_WORDS} from "./primitives.js";
+import {checkFits, type Tree} from "./tree.js";
+
+/** The clusters that a workgroup takes, and how many of them it may leave to the next level. */
+const BLOCK = 256;
+const KEPT = 64;
+/** How far along the curve a cluster looks for another. */
+const RADIUS = 16;
+const PAIRING_ROUNDS = 3;
+/** The size of `Cluster` in shaders/build/cluster.wesl. */
+const CLUSTER_BYTES = 48;
+const PRIMITIVE_BYTES = 4 * PRIMITIVE_WORDS;
+
+type PlocOptions = Pick<TreeOptions, "pairs" | "boxes">;
+
+/** The job that builds a tree. Its buffers have room for a primitive for every triangle. */
+export interface PlocJob extends Job {
+  nodes: GPUBuffer;
+  primitives: GPUBuffer;
+  /** One u32: how many primitives there are. */
+  count: GPUBuffer;
+  /** One cluster. */
+  root: GPUBuffer;
+}
+
+/** Builds a binary BVH wholly on the GPU. */
+export function buildPloc(scope: Scope, scene: Scene, options: PlocOptions): Promise<Tree> {
+  return scope.within(async (scratch) => {
+    const {device} = scope;
+    const job = await plocJob(scratch, scene, options);
+    // The buffers are fresh, so there is nothing to reset, and no dispatch need wait for the last.
+    const [count, root] = await scratch.turn(() => {
+      for (const dispatch of job.dispatches) {
+        const encoder = device.createCommandEncoder();
+        encodeDispatch(device, encoder, dispatch);
+        device.queue.submit([encoder.finish()]);
+      }
+      return Promise.all([readBuffer(scratch, job.count), readBuffer(scratch, job.root)]);
+    });
+    const leaves = Math.max(1, new Uint32Array(count)[0]);
+    const nodes = createBuffer(scope, "nodes", recordBytes(options) * (leaves + 1));
+    const primitives = createBuffer(scope, "primitives", PRIMITIVE_BYTES * leaves);
+    await scratch.turn(() =>
+      submit(device, (encoder) => {
+        encoder.copyBufferToBuffer(job.nodes, 0, nodes, 0, nodes.size);
+        encoder.copyBufferToBuffer(job.primitives, 0, primitives, 0, primitives.size);
+      })
+    );
+    const {depth, sahCost} = describeRoot(root);
+    return {
+      kind: "bvh2",
+      nodeVectors: recordBytes(options) / 16,
+      stackSize: depth,
+      leafSize: 1,
+      conditions: conditionsOf(options),
+      scene,
+      buffers: {nodes, primitives},
+      statistics: {
+        triangles: scene.positions.length / 9,
+        references: leaves,
+        nodes: Math.max(1, leaves - 1),
+        leaves,
+        depth,
+        bytes: nodes.size + primitives.size,
+        sahCost,
+        buildMs: 0
+      }
+    };
+  });
+}
+
+/** Makes the job of a build. Its stages are "pair", if asked for, "sort" and "cluster". */
+export async function plocJob(scope: Scope, scene: Scene, options: PlocOptions): Promise<PlocJob> {
+  const triangles = scene.positions.length / 9;
+  const room = Math.max(1, triangles);
+  checkFits(scope, scene, "build on the GPU", PRIMITIVE_BYTES * (room + 1));
+  const buffer = (label: string, bytesEach: number): GPUBuffer =>
+    createBuffer(scope, label, bytesEach * room);
+  const {min, max} = scene.bounds;
+  const shared = {
+    positions: createBuffer(scope, "positions", scene.positions),
+    triangleCount: createBuffer(scope, "triangle count", Uint32Array.of(triangles)),
+    scene: createBuffer(scope, "bounds", Float32Array.of(...min, 0, ...max, 0)),
+    edges: buffer("edges", 24),
+    across: buffer("across", 12),
+    wishes: buffer("wishes", 8),
+    partners: buffer("partners", 8),
+    count: createBuffer(scope, "count", 4),
+    items: buffer("items", ITEM_BYTES),
+    placed: buffer("primitives", PRIMITIVE_BYTES),
+    leaves: buffer("leaves", CLUSTER_BYTES),
+    records: createBuffer(scope, "nodes", recordBytes(options) * (room + 1))
+  };
+
+  async function step(
+    stage: string,
+    name: string,
+    invocations: number,
+    own: Record<string, Binding> = {}
+  ): Promise<Dispatch> {
+    const [module, entryPoint] = name.split(".");
+    const kernel = await compileKernel(scope, {
+      label: name,
+      main: shaders[`build/${module}`],
+      modules: shaders,
+      entryPoint,
+      conditions: conditionsOf(options),
+      constants: {BLOCK, MAX_AREA_SHARE, MAX_DEPTH, PADDING, PRIMITIVE_COST}
+    });
+    const workgroups = workgroupsFor(invocations, BLOCK);
+    return {stage, kernel, bindings: {...shared, ...own}, workgroups};
+  }
+
+  const dispatches: Dispatch[] = [];
+  if (options.pairs) {
+    dispatches.push(await step("pair", "pairs.findNeighbours", 3 * room));
+    const round = [await step("pair", "pairs.wish", room), await step("pair", "pairs.agree", room)];
+    for (let i = 0; i < PAIRING_ROUNDS; i++) dispatches.push(...round);
+  }
+  const {items, count, edges, across, partners, leaves} = shared;
+  const sort = await radixSort(scope, {items, count, bits: 32, stage: "sort"});
+  dispatches.push(
+    await step("sort", "leaves.list", room),
+    ...sort.dispatches,
+    await step("cluster", "leaves.makeLeaves", room, {items: sort.sorted})
+  );
+  const merge = await step("cluster", "ploc", room);
+  let given = leaves;
+  for (const {blocks, kept: each, headroom} of planLevels(room)) {
+    const kept = createBuffer(scope, "clusters", CLUSTER_BYTES * blocks * each);
+    const level = createBuffer(scope, "level", Uint32Array.of(each, RADIUS, headroom, 0));
+    const bindings = {...shared, level, given, kept};
+    dispatches.push({...merge, bindings, workgroups: workgroupsFor(blocks, 1)});
+    given = kept;
+  }
+  return {
+    dispatches,
+    reset: (encoder) =>
+      [edges, across, partners, count, leaves].forEach((used) => encoder.clearBuffer(used)),
+    nodes: shared.records,
+    primitives: shared.placed,
+    count,
+    root: given
+  };
+}
+
+/** One dispatch of the clustering: its workgroups, and `Level` in shaders/build/ploc.wesl. */
+interface Level {
+  blocks: number;
+  kept: number;
+  headroom: number;
+}
+
+function planLevels(clusters: number): Level[] {
+  const blocks = Math.ceil(clusters / BLOCK);
+  if (blocks === 1) return [{blocks, kept: 1, headroom: 0}];
+  const above = planLevels(blocks * KEPT);
+  const headroom = above[0].headroom + Math.log2(BLOCK / above[0].kept);
+  return [{blocks, kept: KEPT, headroom}, ...above];
+}
+
+function describeRoot(cluster: ArrayBuffer): {depth: number; sahCost: number} {
+  const floats = new Float32Array(cluster);
+  const box = Float32Array.of(...floats.subarray(0, 3), ...floats.subarray(4, 7));
+  return {depth: new Uint32Array(cluster)[10], sahCost: floats[11] / halfArea(box, 0) || 0};
+}
+
+function recordBytes({boxes}: PlocOptions): number {
+  return boxes === "full" ? 64 : 48;
+}
+
+function conditionsOf({boxes}: PlocOptions): Record<string, boolean> {
+  return {quantisedBoxes: boxes === "quantised"};
+}
