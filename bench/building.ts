@@ -1,0 +1,145 @@
+import {availableParallelism} from "node:os";
+import {BufferAttribute, BufferGeometry} from "three";
+import {mergeVertices} from "three/addons/utils/BufferGeometryUtils.js";
+import {MeshBVH, SAH} from "three-mesh-bvh";
+import {buildTree, packInThreads} from "../cli/build-tree.js";
+import type {Job} from "../gpu/device/job.js";
+import type {Scope} from "../gpu/device/scope.js";
+import {time, timeTogether} from "../gpu/device/timing.js";
+import {readScene} from "../gpu/scene/read.js";
+import type {Scene} from "../gpu/scene/scene.js";
+import {trace} from "../gpu/tracer/trace.js";
+import {diffuseRays, primaryRays, shadowRays} from "../gpu/tracer/workloads.js";
+import {DEFAULT_TREE, type TreeOptions} from "../gpu/trees/options.js";
+import {plocJob} from "../gpu/trees/ploc.js";
+import {sheetAsPly} from "./sheet.js";
+
+const ROUNDS = 3;
+const PICTURE = {width: 2048, height: 2048};
+const BINNED_SAH = {spatialSplits: false, reinsertionPasses: 0};
+
+const TREES: Record<string, Partial<TreeOptions>> = {
+  default: {},
+  "binned SAH": BINNED_SAH,
+  "binned SAH, no packets": {...BINNED_SAH, packetWidth: 0},
+  ploc: {builder: "ploc"},
+  bvh4: {kind: "bvh4"},
+  bvh8: {kind: "bvh8"}
+};
+
+type Row = Record<string, string | number>;
+
+/**
+ * Times our builds on the CPU, their threads' start included, beside three-mesh-bvh's by the SAH.
+ * That gets shared vertices for nothing, and stops at leaves of ten triangles where ours go to one.
+ */
+export async function benchmarkCpuBuilds(scenes: Record<string, Scene>): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [scene, {positions}] of Object.entries(scenes)) {
+    const soup = new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3));
+    const welded = mergeVertices(soup, 1e-9);
+    const pack = (options: Partial<TreeOptions>) => () =>
+      packInThreads({positions, options: {...DEFAULT_TREE, ...options}});
+    const [threeMs, binnedMs, defaultMs] = await race(
+      () => new MeshBVH(welded.clone(), {strategy: SAH}),
+      pack({...BINNED_SAH, packetWidth: 0}),
+      pack({})
+    );
+    rows.push({scene, threeMs, binnedMs, speedUp: threeMs / binnedMs, defaultMs});
+  }
+  return print(
+    `Building on ${availableParallelism()} cores (measured; the median of ${ROUNDS})`,
+    rows
+  );
+}
+
+/** Times the build on the GPU by its timestamps, as driver_rt's is, and from the call to the tree. */
+export async function benchmarkGpuBuilds(
+  scope: Scope,
+  scenes: Record<string, Scene>
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [name, scene] of Object.entries(scenes)) {
+    const stages = await timeStages(scope, scene);
+    const [callMs] = await race(() => scope.within((scope) => buildTree(scope, scene, TREES.ploc)));
+    rows.push({scene: name, ...stages, callMs});
+  }
+  return print("Building on the GPU (measured)", rows);
+}
+
+/** Traces the same rays through each kind of tree. */
+export async function benchmarkTrees(scope: Scope, scenes: Record<string, Scene>): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const [name, scene] of Object.entries(scenes)) {
+    await scope.within(async (scope) => {
+      const trees = [];
+      for (const options of Object.values(TREES))
+        trees.push(await buildTree(scope, scene, options));
+      const results = trees.map(({statistics: {bytes, triangles}}, i): Row => {
+        return {scene: name, tree: Object.keys(TREES)[i], bytesEach: bytes / triangles};
+      });
+      const workloads = {primary: primaryRays, diffuse: diffuseRays, shadow: shadowRays};
+      for (const [workload, makeRays] of Object.entries(workloads)) {
+        const rays = await makeRays(scope, trees[0], PICTURE);
+        const jobs: Job[] = [];
+        for (const tree of trees) jobs.push(await trace(scope, tree, rays));
+        const times = await timeTogether(scope, jobs);
+        times.forEach(([{ms}], i) => (results[i][workload] = rays.count / ms / 1e3));
+      }
+      rows.push(...results);
+    });
+  }
+  return print("Bytes a triangle (counted) and millions of rays a second (measured)", rows);
+}
+
+/** Builds for sheets of up to ten million triangles, and prints the time that each triangle took. */
+export async function benchmarkBuildGrowth(scope: Scope): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (const height of [50, 500, 5000]) {
+    const scene = await readScene("sheet.ply", async () => sheetAsPly(height));
+    await scope.within(async (scope) => {
+      const {triangles, buildMs, bytes} = (await buildTree(scope, scene)).statistics;
+      const {gpuMs} = await timeStages(scope, scene);
+      rows.push({
+        triangles,
+        bytesEach: bytes / triangles,
+        defaultMs: buildMs,
+        defaultNsEach: (1e6 * buildMs) / triangles,
+        gpuMs,
+        gpuNsEach: (1e6 * gpuMs) / triangles
+      });
+    });
+  }
+  return print("Building for ever larger sheets (measured)", rows);
+}
+
+function timeStages(scope: Scope, scene: Scene): Promise<Record<string, number>> {
+  return scope.within(async (scope) => {
+    const stages = await time(scope, await plocJob(scope, scene, DEFAULT_TREE));
+    return {
+      ...Object.fromEntries(stages.map(({stage, ms}) => [`${stage}Ms`, ms])),
+      gpuMs: stages.reduce((sum, {ms}) => sum + ms, 0)
+    };
+  });
+}
+
+/** The median time of each task, taken in turns. */
+async function race(...tasks: (() => unknown)[]): Promise<number[]> {
+  const times = tasks.map((): number[] => []);
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, task] of tasks.entries()) {
+      const start = performance.now();
+      await task();
+      times[index].push(performance.now() - start);
+    }
+  }
+  return times.map((each) => each.sort((a, b) => a - b)[ROUNDS >> 1]);
+}
+
+function print(title: string, rows: Row[]): Row[] {
+  const rounded = (_: string, value: unknown): unknown =>
+    typeof value === "number" ? Number(value.toFixed(value < 100 ? 2 : 0)) : value;
+  console.log(title);
+  console.table(JSON.parse(JSON.stringify(rows, rounded)));
+  return rows;
+}
