@@ -12,6 +12,9 @@ export interface Notice {
 /** They float over the page, so that one coming or going moves nothing. */
 export const noticeBoard = html`<div class="notices"></div>`;
 
+/** How long a notice stays, if it asks nothing of the reader. */
+const PASSING_MS = 15_000;
+
 const shown = new Map<string, Element>();
 
 /** Shows a notice, in place of any other about the same topic. */
@@ -29,6 +32,8 @@ export function notify(topic: string, {message, actions = {}, urgent}: Notice): 
   if (shown.get(topic)?.textContent === notice.textContent) return;
   dismiss(topic);
   shown.set(topic, noticeBoard.appendChild(notice));
+  if (urgent || buttons.length > 0) return;
+  setTimeout(() => shown.get(topic) === notice && dismiss(topic), PASSING_MS);
 }
 
 export function dismiss(topic: string): void {

@@ -2,6 +2,8 @@
 declare module "@observablehq/inputs" {
   export type Input<T> = HTMLFormElement & {value: T};
 
+  type Held<I> = I extends {value: infer T} ? T : never;
+
   interface Options<T> {
     label?: string | Node;
     /** The initial value. */
@@ -28,18 +30,21 @@ declare module "@observablehq/inputs" {
     options?: NumberOptions
   ): Input<number>;
   /** A menu of choices. A Map gives each a label. */
-  export function select<T>(choices: Map<unknown, T>, options?: Options<T>): Input<T>;
-  export function select<T>(
+  export function select<const T>(choices: Map<unknown, T>, options?: Options<T>): Input<T>;
+  export function select<const T>(
     choices: Iterable<T>,
     options: Options<T[]> & {multiple: true | number}
   ): Input<T[]>;
-  export function select<T>(choices: Iterable<T>, options?: ChoiceOptions<T, T>): Input<T>;
+  export function select<const T>(choices: Iterable<T>, options?: ChoiceOptions<T, T>): Input<T>;
   /** One of a few choices. A Map gives each a label. */
-  export function radio<T>(choices: Map<unknown, T>, options?: Options<T>): Input<T>;
-  export function radio<T>(choices: Iterable<T>, options?: ChoiceOptions<T, T>): Input<T>;
+  export function radio<const T>(choices: Map<unknown, T>, options?: Options<T>): Input<T>;
+  export function radio<const T>(choices: Iterable<T>, options?: ChoiceOptions<T, T>): Input<T>;
   /** Any of a few choices. A Map gives each a label. */
-  export function checkbox<T>(choices: Map<unknown, T>, options?: Options<T[]>): Input<T[]>;
-  export function checkbox<T>(choices: Iterable<T>, options?: ChoiceOptions<T, T[]>): Input<T[]>;
+  export function checkbox<const T>(choices: Map<unknown, T>, options?: Options<T[]>): Input<T[]>;
+  export function checkbox<const T>(
+    choices: Iterable<T>,
+    options?: ChoiceOptions<T, readonly T[]>
+  ): Input<T[]>;
   /** On or off. */
   export function toggle(options?: Options<boolean>): Input<boolean>;
   /** A button, whose value counts its clicks. */
@@ -59,10 +64,10 @@ declare module "@observablehq/inputs" {
   /** A table; its value is the rows selected. */
   export function table<Row>(rows: Iterable<Row>, options?: Options<Row[]>): Input<Row[]>;
   /** Several inputs as one, whose value holds each of theirs. */
-  export function form<T extends object>(
-    inputs: {[K in keyof T]: {value: T[K]}},
+  export function form<const T extends object>(
+    inputs: T,
     options?: object
-  ): Input<T>;
+  ): Input<{[K in keyof T]: T[K] extends undefined ? never : Held<T[K]>}>;
   /** Keeps one input in step with another. */
   export function bind<T extends Element>(target: T, source: Element): T;
 }

@@ -25,11 +25,9 @@ export interface Answers {
   completions: {label: string; kind: string; rank: number}[];
   details: Docs | undefined;
   hover: (Docs & {from: number; to: number}) | undefined;
-  errors: {from: number; to: number; message: string}[];
+  errors: ReturnType<Project["errors"]>;
 }
 
-/** A package's types are not fetched, so what it exports is `any`. */
-const MODULE_NOT_FOUND = [2307, 2882];
 const SIGNATURE_CHARACTERS = 700;
 
 let opening: Promise<LocalFiles> | undefined;
@@ -84,19 +82,8 @@ async function answer({
       const info = service.getQuickInfoAtPosition(path, offset);
       return info && {...docs(info), from: info.textSpan.start, to: ts.textSpanEnd(info.textSpan)};
     }
-    case "errors": {
-      const {text} = cells.find((cell) => cell.id === id)!;
-      const syntax = service.getSyntacticDiagnostics(path);
-      // A cell that is one object reads, to the compiler, as a block.
-      if (syntax.length > 0 && /^\s*\{[^]*\}\s*$/.test(text)) return [];
-      return (syntax.length > 0 ? syntax : service.getSemanticDiagnostics(path))
-        .filter(({start = 0, code}) => start < text.length && !MODULE_NOT_FOUND.includes(code))
-        .map(({start = 0, length = 0, messageText}) => ({
-          from: start,
-          to: Math.min(start + length, text.length),
-          message: ts.flattenDiagnosticMessageText(messageText, "\n")
-        }));
-    }
+    case "errors":
+      return project.errors(path, cells.find((cell) => cell.id === id)!.text);
   }
 }
 

@@ -10,6 +10,8 @@ export interface TypedCell {
   names: string[];
 }
 
+/** A package's types are not fetched, so what it exports is `any`. */
+const MODULE_NOT_FOUND = [2307, 2882];
 const PRELUDE = "/cells/editor/types/prelude.js";
 const WORDS = "/words.ts";
 const AMBIENT = [
@@ -94,6 +96,20 @@ export class Project {
     }
     this.#roots = [WORDS, ...AMBIENT, pathOf(active)];
     return pathOf(active);
+  }
+
+  /** What is wrong with the text of the cell that is open. */
+  errors(path: string, text: string): {from: number; to: number; message: string}[] {
+    const syntax = this.service.getSyntacticDiagnostics(path);
+    // A cell that is one object reads, to the compiler, as a block.
+    if (syntax.length > 0 && /^\s*\{[^]*\}\s*$/.test(text)) return [];
+    return (syntax.length > 0 ? syntax : this.service.getSemanticDiagnostics(path))
+      .filter(({start = 0, code}) => start < text.length && !MODULE_NOT_FOUND.includes(code))
+      .map(({start = 0, length = 0, messageText}) => ({
+        from: start,
+        to: Math.min(start + length, text.length),
+        message: this.ts.flattenDiagnosticMessageText(messageText, "\n")
+      }));
   }
 
   #declareWords(kinds: Record<string, string>): void {
