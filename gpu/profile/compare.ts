@@ -105,7 +105,9 @@ export function describeChange({before, after, verdict}: Change): string {
   if (verdict === "same") return "";
   if (before === 0) return "new";
   if (after >= 2 * before) return `${Number((after / before).toPrecision(2))}×`;
-  return `${after < before ? "−" : "+"}${Math.round(100 * Math.abs(after / before - 1))}%`;
+  const percent = Math.round(100 * Math.abs(after / before - 1));
+  // Only what is gone altogether falls by 100%.
+  return after < before ? `−${Math.min(percent, after > 0 ? 99 : 100)}%` : `+${percent}%`;
 }
 
 /** Modules pair up by name, and those left over in order. */

@@ -104,7 +104,7 @@ function* memory(part: CountedSite[], all: CountedSite[], lanes: number): Genera
   // Sectors that L1 serves cost little, and a misaligned request's extra one is often among them.
   const extra = c.sectors - c.idealSectors;
   const cheap = Math.min(extra, sums.modelled.l1HitSectors);
-  if (c.sectors >= 1.2 * c.idealSectors && extra > 0) {
+  if (extra > 0 && extra >= (cheap < extra ? 0.2 : 0.5) * c.idealSectors) {
     const wasted = CYCLES.l1Sector * cheap + CYCLES.l2Sector * (extra - cheap);
     yield {kind: "coalescing", cycles: wasted, ...adviseOnSectors(part, all, lanes)};
   }
@@ -147,7 +147,9 @@ function divergence(part: CountedSite[], counters: Counters, lanes: number): Was
   // A guard against the end of the data splits one warp of several, and no kernel can do better.
   if (divergentBranches === 0 || (divergentBranches === 1 && branches > 1)) return;
   const lost = (CYCLES.instruction * idleLaneInstructions) / lanes;
-  if (part.some(({site}) => site.kind === "branch" && site.role === "loop")) {
+  const idleAt = ({tally}: CountedSite): number => tally.counters.idleLaneInstructions;
+  const {site} = part.reduce((a, b) => (idleAt(b) > idleAt(a) ? b : a));
+  if (site.kind === "branch" && site.role === "loop") {
     return {
       kind: "divergence",
       cycles: lost,

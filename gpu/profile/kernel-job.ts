@@ -79,7 +79,7 @@ export async function kernelJob(
   const label = main.name ?? entryPoint;
   const kernel = await compileKernel(scope, {label, main, entryPoint, overrides});
   const module = moduleOf(kernel);
-  const unknown = Object.keys(buffers).find((name) => module.variable(name)?.group === undefined);
+  const unknown = Object.keys(buffers).find((name) => !module.variable(name));
   if (unknown) {
     const names = kernel.resources.map(({name}) => name).join(", ");
     throw new Error(`${label} binds nothing named ${unknown}, only: ${names}`);

@@ -219,3 +219,22 @@ test("what cannot be profiled is refused at its line", async () => {
   const code = `${OUT}\nfn atomicAdd() {}\n${main("out[i] = 1;")}`;
   await expect(profiled(code)).rejects.toThrow(/^WGSL:3:1: cannot be profiled: .* name atomicAdd/);
 });
+
+test.each([
+  ["a directive", "diagnostic(off, subgroup_uniformity);", ""],
+  ["an attribute", "", "@diagnostic(off, subgroup_uniformity)"]
+])(
+  "subgroups may vote in a divergent loop, where %s allows it",
+  async (_, directive, attribute) => {
+    const {lines} = await profiled(
+      `enable subgroups; ${directive} ${OUT} ${attribute} fn vote(i: u32) {
+      for (var k = 0u; k < i; k++) {
+        out[i] += subgroupAdd(1u); } }
+    ${main("if i % 2 == 1 { vote(i); }")}`
+    );
+    expect(lines.find(({line}) => line === 4)).toMatchObject({
+      executions: 31,
+      activeLanes: 256 / 31
+    });
+  }
+);

@@ -7,7 +7,6 @@ import type {
   SwitchElem,
   WhileElem
 } from "wesl/core";
-import {nameOf} from "../wgsl/module.js";
 import {scalarCount} from "../wgsl/operations.js";
 import type {PlanBuilder} from "./plan-builder.js";
 import {ExpressionPlanner, type Pointers} from "./plan-expressions.js";
@@ -26,12 +25,12 @@ export function planEntryPoint(builder: PlanBuilder): void {
   const planCall = (fn: FnElem, pointers: Pointers): void => {
     const takesPointers = pointers.size > 0;
     const caller = builder.function;
-    builder.function = nameOf(fn);
+    builder.function = builder.module.writtenName(fn);
     const planner = new StatementPlanner(new ExpressionPlanner(builder, pointers, planCall));
     const ops = planned.get(fn) ?? builder.collect(() => planner.function(fn));
     if (!takesPointers) planned.set(fn, ops);
+    builder.emit({kind: "call", enters: builder.function}, ...ops, {kind: "call"});
     builder.function = caller;
-    builder.emit(...ops);
   };
   planCall(builder.module.entry, new Map());
 }

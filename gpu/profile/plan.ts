@@ -14,7 +14,7 @@ export interface Plan {
   labels: number;
 }
 
-export type Op = Site | Index | Block | Repeat | Exit;
+export type Op = Site | Call | Index | Block | Repeat | Exit;
 
 export type Site = Step | Branch | Access;
 
@@ -32,6 +32,12 @@ export interface Step extends Located {
   instructions: number;
   textureRequests: number;
   barriers: number;
+}
+
+/** Marks where a function is entered, or with no name where the latest is left. */
+export interface Call {
+  kind: "call";
+  enters?: string;
 }
 
 /** Each lane takes the arm that its trace names. */

@@ -1,9 +1,9 @@
-import type {Access, Branch, Exit, Index, Op, Plan, Step} from "./plan.js";
+import type {Access, Branch, Call, Exit, Index, Op, Plan, Step} from "./plan.js";
 
 /** Statements that the same lanes always run together, and so are counted once. */
 export interface Stretch {
   id: number;
-  steps: Step[];
+  steps: (Step | Call)[];
   instructions: number;
 }
 
@@ -32,13 +32,13 @@ export function programOf(plan: Plan): Program {
     const nodes: Node[] = [];
     let stretch: Stretch | undefined;
     for (const op of inline(ops)) {
-      if (op.kind === "step") {
+      if (op.kind === "step" || op.kind === "call") {
         if (!stretch) {
           stretches.push((stretch = {id: stretches.length, steps: [], instructions: 0}));
           nodes.push({kind: "stretch", op: stretch, bodies: []});
         }
         stretch.steps.push(op);
-        stretch.instructions += op.instructions;
+        if (op.kind === "step") stretch.instructions += op.instructions;
         continue;
       }
       if (!made.has(op)) made.set(op, {kind: op.kind, op, bodies: inner(op).map(nodesOf)} as Node);

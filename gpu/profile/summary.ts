@@ -43,7 +43,7 @@ export function describeRegisters(result: KernelOccupancy): string[] {
   const scalars = scalarRegisters === null ? "" : `, ${scalarRegisters} scalar registers`;
   return [
     `${registers} registers${scalars} and ${scratchBytes} bytes of scratch memory (${origin})`,
-    `A workgroup has ${result.workgroupSize} invocations and ${sharedBytes} bytes of memory`,
+    `A workgroup has ${result.workgroupSize} invocations and ${sharedBytes} bytes of workgroup memory`,
     result.warps === null
       ? "This device's limits on occupancy are unknown"
       : describeOccupancy(arch!, result)

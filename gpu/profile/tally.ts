@@ -74,6 +74,7 @@ export class Tally implements Observer {
   finish(): void {
     for (const {id, steps} of this.program.stretches) {
       for (const step of steps) {
+        if (step.kind === "call") continue;
         this.sites[step.id].executions += this.#runs[2 * id];
         this.sites[step.id].laneExecutions += this.#runs[2 * id + 1];
       }

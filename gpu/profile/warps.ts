@@ -20,6 +20,8 @@ export interface SitePlace extends SourceLine {
 export interface WarpStep extends SourceLine {
   lanes: readonly number[];
   instructions: number;
+  /** The functions under way, from the entry point to the statement's own. */
+  calls: readonly string[];
 }
 
 /** One load, store or atomic of one warp. */
@@ -64,10 +66,13 @@ export class Warp {
   /** The statements it ran, in order. */
   steps(): WarpStep[] {
     const steps: WarpStep[] = [];
+    let calls: string[] = [];
     this.#context.replay.run(this.#trace, {
       stretch: (stretch, lanes) => {
         for (const step of stretch.steps) {
-          steps.push({...this.#line(step), lanes, instructions: step.instructions});
+          if (step.kind === "call")
+            calls = step.enters ? [...calls, step.enters] : calls.slice(0, -1);
+          else steps.push({...this.#line(step), lanes, instructions: step.instructions, calls});
         }
       },
       access() {}

@@ -66,8 +66,18 @@ export class Module {
     return this.attribute(this.entry, "workgroup_size").reduce((a, b) => a * b, 1);
   }
 
+  /** The buffer, texture or sampler of that name. */
   variable(name: string): Variable | undefined {
-    return [...this.variables.values()].find((variable) => variable.name === name);
+    return [...this.variables.values()].find((it) => it.name === name && it.group !== undefined);
+  }
+
+  /** What its author called a declaration, which the linker may have given a number. */
+  writtenName(decl: DeclarationElem): string {
+    const linked = nameOf(decl);
+    if (!/\d$/.test(linked)) return linked;
+    const {shader, line, column} = this.placeOf(decl.name.start);
+    const written = /^\p{ID_Continue}+/u.exec(shader.code.split("\n")[line - 1].slice(column - 1));
+    return written && linked.startsWith(written[0]) ? written[0] : linked;
   }
 
   /** The declaration that a name refers to, or nothing for a built-in. */
@@ -128,7 +138,7 @@ export class Module {
   #global(decl: GlobalVarElem): Variable {
     const [space = "handle", access] = decl.template?.map(({name}) => name) ?? [];
     return {
-      name: nameOf(decl),
+      name: this.writtenName(decl),
       space: space as Variable["space"],
       type: this.typeOf(decl.name),
       writable: access === "read_write",

@@ -1,7 +1,7 @@
 import {svg} from "htl";
-import type {StageProfile} from "../../../gpu/profile/profile.js";
-import type {SourceLine, Warp, WarpStep} from "../../../gpu/profile/warps.js";
+import type {Warp, WarpStep} from "../../../gpu/profile/warps.js";
 import {count, FAINT, figure, MUTED, short} from "./figure.js";
+import {type ColorBy, laneColors} from "./lane-colors.js";
 import {findWarp, medianWarp, type Profiled, stageOf} from "./pick.js";
 
 const WIDTH = 640;
@@ -9,16 +9,12 @@ const LEFT = 36;
 const COLUMNS = 600;
 const LANES_HEIGHT = 160;
 
-/** Observable Plot's own scheme, with its grey kept for the rest. */
-const COLORS = "#4269d0 #efb118 #ff725c #6cc5b0 #3ca951 #ff8ab7 #a463f2 #97bbf5 #9c6b4e".split(" ");
-const OTHER = {label: "other", color: "#9498a0"};
-
 export interface LanePictureOptions {
   /** One of the profile's `warps`, or its number: the one of median active lanes, unless given. */
   warp?: Warp | number;
   title?: string;
-  /** What the colours tell apart: functions, unless one has nearly all the work. */
-  color?: "function" | "line";
+  /** What the colours tell apart: unless given, the calls among which the work splits, or else lines. */
+  color?: ColorBy;
   /** The length of the time axis, to draw two warps to one scale. */
   instructions?: number;
 }
@@ -30,10 +26,10 @@ export function lanePicture(profiled: Profiled, options: LanePictureOptions = {}
   const {title = `What the lanes of one warp of ${stage.stage} do`} = options;
   if (!warp?.instructions) return figure({title, subtitle: "No sampled warp ran an instruction."});
   const length = Math.max(options.instructions ?? 0, warp.instructions);
-  const {labelOf, swatches} = colors(stage, options.color);
+  const {labelOf, swatches} = laneColors(stage, options.color);
   const columns = sampleColumns(warp.steps(), length / COLUMNS);
   const labels = columns.map(labelOf);
-  const legend = [...swatches, OTHER].filter(({label}) => labels.includes(label));
+  const legend = swatches.filter(({label}) => labels.includes(label));
   const paths = legend.map(({label, color}) => {
     const shown = columns.map(({lanes}, x) => (labels[x] === label ? lanes : []));
     const share = Math.round((100 * labels.filter((it) => it === label).length) / labels.length);
@@ -55,22 +51,6 @@ export function lanePicture(profiled: Profiled, options: LanePictureOptions = {}
     {title, subtitle, legend},
     svg`<svg viewBox="0 0 ${WIDTH} ${bottom + 32}" width=${WIDTH} style="max-width:100%;height:auto" font-size="10" role="img" aria-label=${subtitle}><rect x=${LEFT - 0.5} y="15.5" width=${columns.length + 1} height=${LANES_HEIGHT + 1} fill="none" style=${{stroke: FAINT}} /><g transform="translate(${LEFT} ${16 + pitch / 2})scale(1 ${pitch})" stroke-width=".8">${paths}</g><g style=${{fill: MUTED}} text-anchor="middle">${xTicks}<g text-anchor="end">${yTicks}<text x=${LEFT - 6} y="9">lane</text><text x=${LEFT + COLUMNS} y=${bottom + 28}>instructions issued →</text></g></g></svg>`
   );
-}
-
-/** Colours go to the busiest parts in source order, so that two variants of a kernel share them. */
-function colors({functions, lines, totals, shaders}: StageProfile, by?: "function" | "line") {
-  const oneFunction = functions.some(({instructions}) => instructions > 0.9 * totals.instructions);
-  const byLine = by ? by === "line" : oneFunction;
-  const nameOf = (place: SourceLine): string =>
-    !byLine ? place.function : `${shaders.length > 1 ? `${place.shader}:` : "line "}${place.line}`;
-  const rows: (SourceLine & {instructions: number})[] = byLine ? lines : functions;
-  const busiest = rows.toSorted((a, b) => b.instructions - a.instructions).slice(0, COLORS.length);
-  const names = [...new Set(rows.filter((row) => busiest.includes(row)).map(nameOf))];
-  return {
-    swatches: names.map((label, index) => ({label, color: COLORS[index]})),
-    labelOf: (step: SourceLine): string =>
-      names.includes(nameOf(step)) ? nameOf(step) : OTHER.label
-  };
 }
 
 /** The step that is under way in the middle of each column. */

@@ -59,7 +59,7 @@ export function occupancyView(
   const view = html`<figure class="plot-frame profile">
     <h2>${title}</h2>
     ${describeRegisters(result).map((text) => html`<p>${text}.</p>`)}
-    ${fullest.length > 0 ? html`<p>The most values are live at ${fullest.join(", ")}: ${most} (modelled).</p>` : null}
+    ${fullest.length > 0 ? html`<p>At most ${most} values are live at once, at ${new Intl.ListFormat("en").format(fullest)} (modelled).</p>` : null}
     <details>
       <summary>
         ${assembly ? "The assembly, beside the source" : "Live values, line by line"}

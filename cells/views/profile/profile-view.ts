@@ -34,9 +34,13 @@ export function profileView(profiled: Profiled, options: ProfileViewOptions = {}
   const wasteful = findings.flatMap((it) =>
     lines.filter(({shader, line}) => it.shader === shader && it.line === line)
   );
-  const first = [...wasteful, ...byCost].find(hasAddresses);
+  const spread = wasteful.filter((row) => row.sectors > row.idealSectors || row.bankConflicts > 0);
+  const first = [...spread, ...byCost].find(hasAddresses);
   if (first) pick(first);
-  const chosen = new Set([...wasteful, ...byCost.slice(0, COSTLIEST_LINES)]);
+  const chosen = new Set([
+    ...wasteful,
+    ...byCost.filter(({share}) => share >= 0.005).slice(0, COSTLIEST_LINES)
+  ]);
   const {counted, modelled} = describeTotals(stage);
   const list = (items: string[]): unknown =>
     html`<ul>

@@ -110,8 +110,8 @@ function sectors(request: WarpRequest): Memory {
       {label: "a box is a 128-byte line of four sectors; dots skip lines", color: "none"}
     ],
     summary:
-      `${plural(touched.length, "sector")} in ${plural(lines.length, "line")}, where ` +
-      `${count(Math.ceil(used / SECTOR_BYTES))} would do`
+      `${plural(touched.length, "sector")} in ${plural(lines.length, "line")}, ` +
+      against(touched.length, Math.ceil(used / SECTOR_BYTES), "sector")
   };
 }
 
@@ -138,6 +138,10 @@ function banks(request: WarpRequest): Memory {
       {label: "a word", color: ACCENT},
       {label: "a word that waits for its bank", color: WASTE}
     ],
-    summary: `${plural(depth, "wavefront")}, where ${ideal} would do`
+    summary: `${plural(depth, "wavefront")}, ${against(depth, ideal, "wavefront")}`
   };
+}
+
+function against(actual: number, ideal: number, unit: string): string {
+  return actual > ideal ? `where ${plural(ideal, unit)} would do` : "the fewest possible";
 }

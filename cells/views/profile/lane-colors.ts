@@ -1,0 +1,70 @@
+import type {StageProfile} from "../../../gpu/profile/profile.js";
+import {groups} from "../../../gpu/profile/sums.js";
+import type {WarpStep} from "../../../gpu/profile/warps.js";
+import type {Swatch} from "./figure.js";
+
+/** Observable Plot's own scheme, with its grey kept for the rest. */
+const COLORS = "#4269d0 #efb118 #ff725c #6cc5b0 #3ca951 #ff8ab7 #a463f2 #97bbf5 #9c6b4e".split(" ");
+const OTHER = {label: "other", color: "#9498a0"};
+
+/** Enough warps that a stage's pictures share their colours. */
+const SURVEYED_WARPS = 8;
+const LEAST_SHARE = 0.03;
+
+export type ColorBy = "call" | "function" | "line";
+
+/** Gives colours to the parts of a kernel that take the most instructions, in that order. */
+export function laneColors(
+  {warps, shaders}: StageProfile,
+  by?: ColorBy
+): {swatches: Swatch[]; labelOf: (step: WarpStep) => string} {
+  const every = Math.ceil(warps.length / SURVEYED_WARPS);
+  const runs = warps.filter((_, index) => index % every === 0).map((warp) => warp.steps());
+  const steps = runs.flat();
+  const trunk = trunkOf(steps, runs.length);
+  const names = {
+    call: ({calls}: WarpStep) =>
+      trunk.every((name, depth) => calls[depth] === name)
+        ? (calls[trunk.length] ?? trunk.at(-1))
+        : undefined,
+    function: (step: WarpStep) => step.function,
+    line: ({shader, line}: WarpStep) => `${shaders.length > 1 ? `${shader}:` : "line "}${line}`
+  };
+  const whole = work(steps);
+  const parts = (key: ColorBy): WarpStep[][] =>
+    ranked(groups(steps, names[key])).filter((part) => work(part) >= LEAST_SHARE * whole);
+  by ??= parts("call").length > 1 ? "call" : "line";
+  const nameOf = names[by];
+  const swatches = parts(by)
+    .slice(0, COLORS.length)
+    .map(([step], index) => ({label: nameOf(step)!, color: COLORS[index]}));
+  return {
+    swatches: [...swatches, OTHER],
+    labelOf: (step) => (swatches.find(({label}) => label === nameOf(step)) ?? OTHER).label
+  };
+}
+
+/** The chain of calls to where the work splits: past each that has nearly all of it, or most in one go. */
+function trunkOf(steps: WarpStep[], warps: number): string[] {
+  const trunk: string[] = [];
+  for (let inside = steps; ;) {
+    const depth = trunk.length;
+    const [busiest = []] = ranked(groups(inside, ({calls}) => calls[depth]));
+    const share = work(busiest) / work(inside);
+    const name = busiest[0]?.calls[depth];
+    const entries = steps.filter(
+      ({calls}, index) => calls[depth] === name && steps[index - 1]?.calls[depth] !== name
+    );
+    if (!(share > (entries.length > warps ? 0.9 : 0.5))) return trunk;
+    trunk.push(name);
+    inside = busiest;
+  }
+}
+
+function ranked(parts: WarpStep[][]): WarpStep[][] {
+  return parts.toSorted((a, b) => work(b) - work(a));
+}
+
+function work(steps: WarpStep[]): number {
+  return steps.reduce((sum, {instructions}) => sum + instructions, 0);
+}
