@@ -1,0 +1,142 @@
+import {describe, expect, test} from "vitest";
+import {readBuffer} from "../device/buffers.js";
+import {run} from "../device/job.js";
+import {useScope} from "../device/test-scope.js";
+import {closedSurface, randomNumbers, randomTriangles, sceneOf} from "../tracer/test-scenes.js";
+import {buildTree} from "./build.js";
+import {carryOut, crewOf} from "./crew.js";
+import {faultsOf} from "./fixtures/faults.js";
+import {MAX_DEPTH} from "./hierarchy.js";
+import {DEFAULT_TREE} from "./options.js";
+import {packTree} from "./pack.js";
+import {plocJob} from "./ploc.js";
+
+const scope = useScope({minimal: true});
+const BINNED = {spatialSplits: false, reinsertionPasses: 0};
+
+const repeat = (length, triangle) =>
+  Float32Array.from(Array.from({length}, (_, i) => triangle(i)).flat());
+const sphere = (around) => closedSurface(around, around / 2, (direction) => direction);
+
+const meshes = {
+  nothing: new Float32Array(),
+  "one triangle": repeat(1, () => [0, 0, 0, 1, 0, 0, 0, 1, 0]),
+  "only points and lines": repeat(40, (i) => [0, 0, 0, i, i, i, 2 * i, 2 * i, 2 * i]),
+  "copies of one triangle": repeat(700, () => [0, 0, 0, 1, 0, 0, 0, 1, 1]),
+  "triangles with one centre": repeat(700, (i) =>
+    [-1, -1, -1, 1, 1, 1, 1, -1, 0].map((x) => x * 1.05 ** i)
+  ),
+  "a fan on one edge": repeat(300, (i) => [0, 0, 0, 0, 0, 1, Math.cos(i), Math.sin(i), 0]),
+  "ever larger triangles": repeat(250, (i) =>
+    [1, 0, 0, 1.1, 0.1, 0, 1, 0, 0.1].map((x) => x * 1.25 ** (i - 125))
+  ),
+  "a small soup": randomTriangles(randomNumbers(1), 1200, 1e-6),
+  "a soup far away": randomTriangles(randomNumbers(2), 1200, 100).map((x) => x + 1e4),
+  "a sphere": sphere(40)
+};
+
+async function inspect(positions, options) {
+  const tree = await buildTree(scope(), sceneOf(positions), options);
+  const [nodes, primitives] = await Promise.all(
+    ["nodes", "primitives"].map((name) => readBuffer(scope(), tree.buffers[name]))
+  );
+  return {...tree.statistics, faults: faultsOf(positions, tree, nodes, primitives)};
+}
+
+describe.each([
+  {},
+  {...BINNED, pairs: false, leafSize: 4, boxes: "full", nodeOrder: "breadth-first"},
+  {kind: "bvh4", leafSize: 2, nodeOrder: "shuffled"},
+  {kind: "bvh8"},
+  {kind: "bvh8", leafSize: 8, nodeOrder: "shuffled"},
+  {kind: "bvh8", pairs: false, nodeOrder: "breadth-first"},
+  {builder: "ploc"}
+])("a tree with %j", (options) => {
+  test.for(Object.keys(meshes))("leads from each point of %s to its triangle", async (name) => {
+    const {faults, depth} = await inspect(meshes[name], options);
+    expect(faults).toEqual([]);
+    expect(depth).toBeLessThanOrEqual(MAX_DEPTH);
+  });
+});
+
+test("the GPU's builder also writes full boxes, and lone triangles", async () => {
+  const {faults, references} = await inspect(sphere(20), {
+    builder: "ploc",
+    pairs: false,
+    boxes: "full"
+  });
+  expect([faults, references]).toEqual([[], 360]);
+});
+
+const pack = (positions, options, crew) =>
+  packTree({positions, options: {...DEFAULT_TREE, ...options}}, crew);
+const cost = async (positions, options) => (await pack(positions, options)).statistics.sahCost;
+
+test("a tree is the same however many threads build it", async () => {
+  const positions = randomTriangles(randomNumbers(3), 8000);
+  const counts = [0, 0];
+  const hands = counts.map((_, hand) => async (order) => {
+    await new Promise((resolve) => setTimeout(resolve, 5 * hand));
+    counts[hand]++;
+    return structuredClone(carryOut(structuredClone(order)));
+  });
+  const [alone, shared] = [await pack(positions), await pack(positions, {}, crewOf(hands))];
+  expect(Math.min(...counts)).toBeGreaterThan(0);
+  for (const [name, words] of Object.entries(alone.arrays)) {
+    expect(Buffer.from(words.buffer).equals(Buffer.from(shared.arrays[name].buffer))).toBe(true);
+  }
+});
+
+test("spatial splits and reinsertion each lower the cost", async () => {
+  const positions = randomTriangles(randomNumbers(4), 3000);
+  const binned = await cost(positions, BINNED);
+  expect(await cost(positions, {...BINNED, spatialSplits: true})).toBeLessThan(binned);
+  expect(await cost(positions, {...BINNED, reinsertionPasses: 1})).toBeLessThan(binned);
+});
+
+test("the cuts go to a few long triangles, however many small ones there are", async () => {
+  const random = randomNumbers(5);
+  const long = repeat(60, () => {
+    const y = random();
+    return [2, y, 0, 9, y + 7, 7, 9, y + 7.01, 7];
+  });
+  const {statistics} = await pack(Float32Array.from([...sphere(80), ...long]));
+  const {statistics: uncut} = await pack(Float32Array.from([...sphere(80), ...long]), BINNED);
+  expect(statistics.references - uncut.references).toBeGreaterThan(10 * 60);
+});
+
+test("a tree takes at most 120 bytes a triangle, even where all want cutting", async () => {
+  const random = randomNumbers(6);
+  const {arrays} = await pack(Float32Array.from({length: 9 * 10_000}, random), {
+    reinsertionPasses: 0
+  });
+  const bytes = Object.values(arrays).reduce((sum, {byteLength}) => sum + byteLength, 0);
+  expect(bytes / 10_000).toBeLessThanOrEqual(120);
+});
+
+test("both builders pair up a surface, and the GPU's tree costs little more", async () => {
+  const cpu = await inspect(sphere(70), BINNED);
+  const gpu = await inspect(sphere(70), {builder: "ploc"});
+  expect(cpu.references / cpu.triangles).toBeLessThan(0.56);
+  expect(gpu.references / gpu.triangles).toBeLessThan(0.6);
+  expect(gpu.sahCost / cpu.sahCost).toBeGreaterThan(0.9);
+  expect(gpu.sahCost / cpu.sahCost).toBeLessThan(1.2);
+});
+
+test("the GPU's build can be run again, as timing it does", async () => {
+  const job = await plocJob(scope(), sceneOf(meshes["one triangle"]), {
+    pairs: true,
+    boxes: "quantised"
+  });
+  await run(scope(), job);
+  await run(scope(), job);
+  expect(new Uint32Array(await readBuffer(scope(), job.count))[0]).toBe(1);
+});
+
+test("the GPU's builder refuses other kinds of tree, and more than a binding holds", async () => {
+  const refusal = (scene, options) =>
+    expect(buildTree(scope(), scene, {builder: "ploc", ...options})).rejects;
+  await refusal(sceneOf(sphere(4)), {kind: "bvh8"}).toThrow("makes a bvh2 tree, not a bvh8 one");
+  const large = {...sceneOf(sphere(4)), positions: new Float32Array(9 * 2 ** 21)};
+  await refusal(large).toThrow("its 2,097,152 triangles need");
+});
