@@ -15,8 +15,11 @@ export interface LiveRow {
 export async function benchmarkLive(scenePath?: string): Promise<LiveRow[]> {
   const browser = await TestBrowser.start();
   const rows: LiveRow[] = [];
-  const note = (what: string, value: number): void =>
-    void rows.push({what, value: Math.round(value)});
+  const note = (what: string, value: number): void => {
+    rows.push({what, value});
+    console.log(`${value.toFixed(0).padStart(8)} ${what}`);
+  };
+  console.log("The main notebook in Chrome (measured)");
   try {
     const start = performance.now();
     const tab = await browser.visit("shipped:ray-tracer.html");
@@ -25,9 +28,9 @@ export async function benchmarkLive(scenePath?: string): Promise<LiveRow[]> {
     await tab.idle(PATIENCE_MS);
     note("opening to all plots, ms", performance.now() - start);
     if (scenePath) {
-      const drawn = whenNew(tab, "input", [PICTURE]);
+      const drawn = await whenNew(tab, "input", [PICTURE]);
       await tab.page.locator(".scene-picker input[type=file]").first().setInputFiles(scenePath);
-      note("choosing the scene to its picture, ms", (await drawn)[0]);
+      note("choosing the scene to its picture, ms", (await drawn())[0]);
       await tab.idle(PATIENCE_MS);
     }
     const [rate, width] = await drag(tab);
@@ -36,9 +39,9 @@ export async function benchmarkLive(scenePath?: string): Promise<LiveRow[]> {
     for (const edit of [1, 2, 3]) {
       const {code} = shaders["traversals/while_while"];
       await tab.type("whileWhile", code.replace("Hit(ray.tmax,", `Hit(min(ray.tmax, ${edit}e20),`));
-      const shown = whenNew(tab, "keydown", [PICTURE, FIRST_BAR]);
+      const shown = await whenNew(tab, "keydown", [PICTURE, FIRST_BAR]);
       await tab.press("ControlOrMeta+Enter");
-      const [picture, plot] = await shown;
+      const [picture, plot] = await shown();
       note(`edit ${edit} to the picture, ms`, picture);
       note(`edit ${edit} to new points, ms`, plot);
       await tab.idle(PATIENCE_MS);
@@ -48,28 +51,33 @@ export async function benchmarkLive(scenePath?: string): Promise<LiveRow[]> {
   } finally {
     await browser.close();
   }
-  console.log("The main notebook in Chrome (measured)");
-  console.table(rows);
   return rows;
 }
 
-/** The time from the next such event until the page shows a new element for each selector. */
-function whenNew({page}: Tab, event: string, selectors: string[]): Promise<number[]> {
-  return page.evaluate(
-    async ([event, selectors]) => {
+/** Starts to watch for the time from the next such event to a new element for each selector. */
+async function whenNew(
+  {page}: Tab,
+  event: string,
+  selectors: string[]
+): Promise<() => Promise<number[]>> {
+  const watch = await page.evaluateHandle(
+    ([event, selectors]) => {
       const old = new Set(document.querySelectorAll(selectors.join()));
-      await new Promise((resolve) => addEventListener(event, resolve, {capture: true, once: true}));
-      const start = performance.now();
+      const fired = new Promise<Event>((resolve) =>
+        addEventListener(event, resolve, {capture: true, once: true})
+      );
       const appears = async (selector: string): Promise<number> => {
+        const {timeStamp} = await fired;
         const isNew = (): boolean =>
           [...document.querySelectorAll(selector)].some((it) => !old.has(it));
         while (!isNew()) await new Promise(requestAnimationFrame);
-        return performance.now() - start;
+        return performance.now() - timeStamp;
       };
-      return Promise.all(selectors.map(appears));
+      return {times: Promise.all(selectors.map(appears))};
     },
     [event, selectors] as const
   );
+  return () => watch.evaluate(({times}) => times);
 }
 
 /** Drags the picture, and reads from its caption the frames a second and their width. */

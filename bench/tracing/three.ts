@@ -21,16 +21,16 @@ export async function threeCaster(device: GPUDevice, triangles: Float32Array): P
   await tree.update();
   const buildMs = performance.now() - start;
   // Nothing is drawn, but the renderer expects a page's canvas and its animation frames.
-  const page = {requestAnimationFrame: () => 0, cancelAnimationFrame: () => {}};
+  const page = {requestAnimationFrame: setTimeout, cancelAnimationFrame: clearTimeout};
   Object.assign(globalThis, {
     self: page,
     navigator: {userAgent: "", gpu: {getPreferredCanvasFormat: () => "bgra8unorm"}}
   });
   const canvas = {style: {}, width: 1, height: 1} as HTMLCanvasElement;
-  const renderer = await new WebGPURenderer({device, canvas}).init();
-  const timer = new GPUTimer(renderer);
 
   return async ({rays: path, anyHit}) => {
+    const renderer = await new WebGPURenderer({device, canvas}).init();
+    const timer = new GPUTimer(renderer);
     const numbers = new Float32Array(new Uint8Array(await readFile(path)).buffer);
     const count = numbers.length / 8;
     const results = new StorageBufferAttribute(new Float32Array(2 * count), 2);
@@ -57,7 +57,9 @@ export async function threeCaster(device: GPUDevice, triangles: Float32Array): P
     const times: number[] = [];
     while (times.length < RUNS) times.push(await once());
     const mraysPerSecond = count / times.sort((a, b) => a - b)[RUNS / 2] / 1e3;
-    return {mraysPerSecond, buildMs, hits: await renderer.getArrayBufferAsync(results)};
+    const found = await renderer.getArrayBufferAsync(results);
+    await renderer.dispose();
+    return {mraysPerSecond, buildMs, hits: found};
   };
 }
 

@@ -1,4 +1,5 @@
 import {type Linked, linkProgram, type Program} from "./link.js";
+import {Recent} from "./recent.js";
 import {type Resource, usedResources} from "./resources.js";
 import type {Scope} from "./scope.js";
 import {ShaderError} from "./shader.js";
@@ -23,20 +24,19 @@ export interface Kernel extends Linked {
 type Compiled = Pick<Kernel, "resources" | "pipeline">;
 
 /** Experiments compile the same kernels again whenever a slider moves. */
-const caches = new WeakMap<GPUDevice, Map<string, Compiled>>();
+const caches = new WeakMap<GPUDevice, Recent<Compiled>>();
 const CACHED_KERNELS = 128;
 
 /** Links and compiles a kernel. A fault in it is a ShaderError. */
 export async function compileKernel(scope: Scope, options: KernelOptions): Promise<Kernel> {
   const {label, entryPoint = "main", overrides = {}, ...program} = options;
   const source = {label, entryPoint, overrides, ...(await linkProgram(program))};
-  const cache = caches.get(scope.device) ?? new Map<string, Compiled>();
+  const cache = caches.get(scope.device) ?? new Recent<Compiled>(CACHED_KERNELS);
   caches.set(scope.device, cache);
-  const key = JSON.stringify([source.code, entryPoint, overrides]);
-  const compiled = cache.get(key) ?? (await compile(scope.device, source));
-  cache.delete(key);
-  cache.set(key, compiled);
-  if (cache.size > CACHED_KERNELS) cache.delete(cache.keys().next().value!);
+  const compiled = await cache
+    .get([source.code, entryPoint, overrides], () => compile(scope.device, source))
+    // The failure may be that of another caller's like kernel, and must name this caller's lines.
+    .catch(() => compile(scope.device, source));
   scope.signal.throwIfAborted();
   return {...source, ...compiled};
 }

@@ -8,6 +8,7 @@ import {
   WeslStream,
   withLoggerAsync
 } from "wesl/core";
+import {Recent} from "./recent.js";
 import {type Place, placeAt, type Shader, ShaderError} from "./shader.js";
 
 /** A root module and what it may import. */
@@ -27,6 +28,8 @@ export interface Linked {
   locate: (offset: number) => Place;
 }
 
+const linked = new Recent<Awaited<ReturnType<typeof link>>>(64);
+
 /** Joins a program's modules into one piece of plain WGSL. */
 export async function linkProgram({main, modules, ...options}: Program): Promise<Linked> {
   const files = new Map(Object.entries({...modules, main}).map(([k, v]) => [`./${k}.wesl`, v]));
@@ -34,9 +37,11 @@ export async function linkProgram({main, modules, ...options}: Program): Promise
   const shaderAt = (path = "") => files.get(`./${path.replace(/^\.\//, "")}`);
   try {
     // The linker prints its errors as well as throwing them.
-    const {dest: code, sourceMap} = await withLoggerAsync(
-      () => {},
-      () => link({weslSrc, mangler, ...options})
+    const {dest: code, sourceMap} = await linked.get([weslSrc, options], () =>
+      withLoggerAsync(
+        () => {},
+        () => link({weslSrc, mangler, ...options})
+      )
     );
     return {
       code,
@@ -56,9 +61,9 @@ export async function linkProgram({main, modules, ...options}: Program): Promise
 function sourcePosition(map: SrcMap, offset: number): SrcPosition {
   const [jump] = /^(break|continue|return)\b/.exec(map.dest.text.slice(offset, offset + 9)) ?? [];
   if (!jump) return map.destToSrc(offset);
-  const linked = new WeslStream(map.dest.text);
+  const joined = new WeslStream(map.dest.text);
   let [anchor, jumps] = [0, 0];
-  for (let token; (token = linked.nextToken()) && token.start <= offset;) {
+  for (let token; (token = joined.nextToken()) && token.start <= offset;) {
     if (token.kind === "word" || token.kind === "number") [anchor, jumps] = [token.start, 0];
     else if (token.text === jump) jumps++;
   }

@@ -16,6 +16,8 @@ export interface ViewportOptions extends Omit<RenderOptions, "countSteps">, Size
 
 /** A picture goes back to its full size when the camera has been still this long. */
 const STILL_MS = 200;
+/** A frame is made smaller if it would take longer than this. */
+const PATIENCE_MS = {first: 1000, moving: 40};
 
 /** An edit of the kernel or the tree makes a new viewport, which looks where the last one did. */
 const viewpoints = new WeakMap<Scene, {camera: Camera; showSteps: boolean}>();
@@ -59,12 +61,12 @@ export async function viewport(
     return Film.load(scope, renderer, size, scene.camera);
   }
 
-  async function drawFrame(): Promise<void> {
+  async function drawFrame(withinMs: number): Promise<void> {
     const {camera, showSteps} = viewpoint;
     const [draw, film] = await Promise.all([screen, films[+showSteps] ?? loadFilm(showSteps)]);
     films[+showSteps] = film;
     if (film.samplesFrom(camera) < samples) {
-      await film.expose(camera, {moving: performance.now() - movedAt < STILL_MS});
+      await film.expose(camera, withinMs);
     }
     // Drawing takes a turn of its own only to wait out a timing.
     redraw = () => scope.gpu.turns.take(scope.signal, async () => draw(film.exposure, showSteps));
@@ -83,14 +85,14 @@ export async function viewport(
       do {
         await new Promise(requestAnimationFrame);
         shownSteps = viewpoint.showSteps;
-        await drawFrame();
+        await drawFrame(performance.now() - movedAt < STILL_MS ? PATIENCE_MS.moving : Infinity);
       } while (!finished());
     })()
       .catch((error: Error) => void (scope.signal.aborted || caption.fail(error)))
       .finally(() => (refining = undefined));
   }
 
-  await drawFrame();
+  await drawFrame(PATIENCE_MS.first);
   refine();
   steer(canvas, scene.camera, (move) => {
     viewpoint.camera = move(viewpoint.camera);

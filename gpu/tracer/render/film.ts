@@ -1,12 +1,12 @@
+import {readBuffer} from "../../device/buffers.js";
 import {encodeDispatch, submit} from "../../device/job.js";
 import type {Scope} from "../../device/scope.js";
 import type {Camera} from "../../scene/scene.js";
-import {type Frame, readPixels, type Renderer} from "./render.js";
+import type {Frame, Renderer} from "./render.js";
 import type {Size} from "./view.js";
 
-/** A moving picture is rendered this much smaller, where the full size would be too slow. */
+/** A picture is rendered this much smaller, where the full size would be too slow. */
 const REDUCTIONS = [1, 2, 4, 8];
-const MOVING_MS = 40;
 /** A frame quicker than this is one submission, which saves a trip to the GPU for each dispatch. */
 const BRIEF_MS = 50;
 /** The exposed radiance that nine pixels in ten stay under. */
@@ -40,7 +40,9 @@ export class Film {
   /** Meters a small picture from this camera, to choose the gain and the scale of steps. */
   static async load(scope: Scope, renderer: Renderer, size: Size, camera: Camera): Promise<Film> {
     const frame = await renderer(scope, reduced(size, REDUCTIONS.at(-1)!));
-    const pixels = await readPixels(scope, frame, camera);
+    frame.aim(camera);
+    const ms = await inPieces(scope, frame);
+    const pixels = new Float32Array(await readBuffer(scope, frame.image));
     const lights = new Float32Array(pixels.length / 4).map((_, i) =>
       Math.max(...pixels.subarray(4 * i, 4 * i + 3))
     );
@@ -49,6 +51,7 @@ export class Film {
     const mostSteps = Number(Math.max(quantile(steps, 0.95), 1).toPrecision(2));
     const film = new Film(scope, renderer, size, {frame, samples: 0, gain, mostSteps});
     film.#frames.set(REDUCTIONS.at(-1)!, frame);
+    film.#msPerPixel = ms / lights.length;
     return film;
   }
 
@@ -58,11 +61,11 @@ export class Film {
     return camera === this.#camera && frame === this.#frames.get(1) ? samples : 0;
   }
 
-  /** Adds a sample, or starts again if the camera has moved. */
-  async expose(camera: Camera, {moving}: {moving: boolean}): Promise<void> {
+  /** Adds a sample that should take no longer than this, or starts again if the camera has moved. */
+  async expose(camera: Camera, withinMs: number): Promise<void> {
     const {scope, size} = this;
     const costMs = (by: number): number => (this.#msPerPixel * size.width * size.height) / by ** 2;
-    const by = moving ? (REDUCTIONS.find((by) => costMs(by) < MOVING_MS) ?? REDUCTIONS.at(-1)!) : 1;
+    const by = REDUCTIONS.find((by) => costMs(by) < withinMs) ?? REDUCTIONS.at(-1)!;
     const frame = this.#frames.get(by) ?? (await this.renderer(scope, reduced(size, by)));
     this.#frames.set(by, frame);
     const earlier = by === 1 ? this.samplesFrom(camera) : 0;
