@@ -7,24 +7,6 @@ export function emptyBoxes(count: number): Boxes {
   return boxes;
 }
 
-/** A box around each run of so many points. */
-export function boxesAround(points: Float32Array, each: number): Boxes {
-  const boxes = new Float32Array((2 * points.length) / each);
-  for (let at = 0, first = 0; at < boxes.length; at += 6, first += 3 * each) {
-    for (let axis = 0; axis < 3; axis++) {
-      let low = points[first + axis];
-      let high = low;
-      for (let from = first + axis + 3; from < first + 3 * each; from += 3) {
-        if (points[from] < low) low = points[from];
-        if (points[from] > high) high = points[from];
-      }
-      boxes[at + axis] = low;
-      boxes[at + 3 + axis] = high;
-    }
-  }
-  return boxes;
-}
-
 export function clearBox(box: Boxes, at: number): void {
   box[at] = box[at + 1] = box[at + 2] = Infinity;
   box[at + 3] = box[at + 4] = box[at + 5] = -Infinity;

@@ -1,10 +1,13 @@
+import type {Crew} from "./crew.js";
 import type {Hierarchy} from "./hierarchy.js";
-import {Leaves, padBoxes} from "./leaves.js";
+import {Leaves} from "./leaves.js";
 import {type NodeOrder, placeNodes} from "./node-order.js";
 import {packPacketNodes} from "./packet-nodes.js";
 import {packPrimitives, type Primitives} from "./primitives.js";
-import type {PackedTree} from "./tree.js";
-import {centreBox, widen} from "./wide-nodes.js";
+import {inRanges, shared} from "./ranges.js";
+import {RECORD_WORDS, type Records} from "./records.js";
+import type {PackedTree, TreeKind} from "./tree.js";
+import {type WideNodes, widen} from "./wide-nodes.js";
 
 export interface BvhLayout {
   leafSize: number;
@@ -16,64 +19,42 @@ export interface BvhLayout {
 }
 
 /** The nodes for packets are left out of a large tree that they would take past this size. */
-const MAX_BYTES_PER_TRIANGLE = 120;
+export const MAX_BYTES_PER_TRIANGLE = 120;
 const SMALL_TREE_BYTES = 2 ** 20;
 
-/** A box that no ray enters. Its child is a real leaf, in case rounding lets one in. */
-const NO_CHILD = {box: [0, 0, 0, -1e9, -1e9, -1e9], reference: ~0};
+/** The reference in a slot that has no child: a real leaf, in case rounding lets a ray in. */
+const NO_CHILD = ~0;
 
 /**
  * Packs a hierarchy as shaders/trees/bvh.wesl reads it. A record holds two children's boxes, and a
  * 4-wide node is two records.
  */
-export function packBvh(
+export async function packBvh(
   tree: Hierarchy,
   primitives: Primitives,
-  width: 2 | 4,
-  {leafSize, boxes, nodeOrder, packetWidth}: BvhLayout,
-  triangles: number
-): PackedTree {
-  padBoxes(tree, primitives);
+  {kind, leafSize, boxes, nodeOrder, packetWidth}: BvhLayout & {kind: TreeKind},
+  triangles: number,
+  crew: Crew
+): Promise<PackedTree> {
+  const width = kind === "bvh2" ? 2 : 4;
   const leaves = new Leaves(tree, leafSize);
   const wide = widen(tree, leaves, width);
-  const places = placeNodes(wide.depths, nodeOrder);
-  const recordWords = boxes === "full" ? 16 : 12;
-  const records = width / 2;
-  // A reference of 0 ends a traversal, so the first place stays empty.
-  const words = new Uint32Array(recordWords * records * (1 + places.length));
-  const write = (boxes === "full" ? fullWriter : quantisedWriter)(words);
-  const box = [...NO_CHILD.box];
+  const children = linkChildren(wide, leaves, width, nodeOrder);
+  const nodes = shared(Uint32Array, (RECORD_WORDS[boxes] * children.length) / 4);
+  const records = {format: boxes, children, boxes: tree.boxes, words: nodes};
+  const [packed] = await Promise.all([
+    packPrimitives(primitives, leaves.order, crew),
+    inRanges(crew, "writeRecords", records, children.length / 2)
+  ]);
 
-  for (let slot = 0; slot < wide.children.length; slot++) {
-    const child = wide.children[slot];
-    const record = records * (1 + places[Math.floor(slot / width)]) + ((slot % width) >> 1);
-    if (child < 0) {
-      write(recordWords * record, slot & 1, NO_CHILD.box, NO_CHILD.reference);
-      continue;
-    }
-    centreBox(tree.boxes, child, box);
-    const reference = leaves.isLeaf(child)
-      ? leaves.claim(child)
-      : records * (1 + places[wide.indices[child]]);
-    write(recordWords * record, slot & 1, box, reference);
-  }
-
-  const arrays: PackedTree["arrays"] = {
-    nodes: words,
-    primitives: packPrimitives(primitives, leaves.order)
-  };
-  const room =
-    Math.max(MAX_BYTES_PER_TRIANGLE * triangles, SMALL_TREE_BYTES) -
-    words.byteLength -
-    arrays.primitives.byteLength;
+  const allowed = Math.max(MAX_BYTES_PER_TRIANGLE * triangles, SMALL_TREE_BYTES);
+  const room = allowed - nodes.byteLength - packed.byteLength;
   const packetNodes =
     width === 2 && packetWidth > 0 && packPacketNodes(tree, leaves, packetWidth, room);
-  if (packetNodes) arrays.packetNodes = packetNodes;
-
-  const depth = wide.depths.reduce((a, b) => Math.max(a, b));
+  const depth = greatest(wide.depths);
   return {
-    kind: width === 2 ? "bvh2" : "bvh4",
-    nodeVectors: recordWords / 4,
+    kind,
+    nodeVectors: RECORD_WORDS[boxes] / 4,
     stackSize: depth * (width - 1),
     leafSize: leaves.largest,
     conditions: {
@@ -81,10 +62,10 @@ export function packBvh(
       fourWide: width === 4,
       packets: !!packetNodes
     },
-    arrays,
+    arrays: {nodes, primitives: packed, ...(packetNodes && {packetNodes})},
     statistics: {
       references: leaves.references,
-      nodes: places.length,
+      nodes: wide.depths.length,
       leaves: leaves.count,
       depth,
       sahCost: leaves.sahCost
@@ -92,28 +73,29 @@ export function packBvh(
   };
 }
 
-/** Writes one child, whose box is a centre and a half-size, to the record that starts at `at`. */
-type Writer = (at: number, side: number, box: number[], reference: number) => void;
-
-function fullWriter(words: Uint32Array): Writer {
-  const floats = new Float32Array(words.buffer);
-  return (at, side, box, reference) => {
-    for (let i = 0; i < 4; i++) floats[at + 4 * side + i] = box[i];
-    floats[at + 8 + 2 * side] = box[4];
-    floats[at + 9 + 2 * side] = box[5];
-    words[at + 12 + side] = reference;
-  };
+/** Puts the nodes in their order in memory, and gives each child its reference. */
+function linkChildren(
+  {children, depths, indices}: WideNodes,
+  leaves: Leaves,
+  width: number,
+  order: NodeOrder
+): Records["children"] {
+  const places = placeNodes(depths, order);
+  // A reference of 0 ends a traversal, so the first place stays empty.
+  const linked = shared(Int32Array, 2 * width * (1 + places.length)).fill(-1, 0, 2 * width);
+  for (let node = 0, slot = 0; node < places.length; node++) {
+    for (let at = 2 * width * (1 + places[node]); slot < width * (node + 1); at += 2) {
+      const child = (linked[at] = children[slot++]);
+      if (child < 0) linked[at + 1] = NO_CHILD;
+      else if (leaves.isLeaf(child)) linked[at + 1] = leaves.claim(child);
+      else linked[at + 1] = (width >> 1) * (1 + places[indices[child]]);
+    }
+  }
+  return linked;
 }
 
-function quantisedWriter(words: Uint32Array): Writer {
-  const floats = new Float32Array(words.buffer);
-  const bitsOf = (value: number, at: number): number => ((floats[at] = value), words[at]);
-  return (at, side, box, reference) => {
-    for (let i = 0; i < 4; i++) floats[at + 4 * side + i] = box[i];
-    // The whole word is read as y, with z's top half as its low bits. Both round up.
-    const z = (bitsOf(box[5], at + 8 + side) + 0xffff) >>> 16;
-    const y = (bitsOf(box[4], at + 8 + side) + 0xffff - z) >>> 16;
-    words[at + 8 + side] = (y << 16) | z;
-    words[at + 10 + side] = reference;
-  };
+function greatest(depths: Uint8Array): number {
+  let depth = 0;
+  for (let i = 0; i < depths.length; i++) if (depths[i] > depth) depth = depths[i];
+  return depth;
 }

@@ -1,9 +1,9 @@
 import {type Boxes, roundDown, roundUp} from "./boxes.js";
 import type {BvhLayout} from "./bvh.js";
 import {Collapse, WIDTH} from "./collapse.js";
+import type {Crew} from "./crew.js";
 import {withRoom} from "./growing.js";
 import type {Hierarchy} from "./hierarchy.js";
-import {padBoxes} from "./leaves.js";
 import {OpenNodes} from "./node-order.js";
 import {packPrimitives, type Primitives} from "./primitives.js";
 import type {PackedTree} from "./tree.js";
@@ -19,12 +19,12 @@ const LEAF_BITS = 3;
 const MARGIN = 1 / 64;
 
 /** Packs a hierarchy as a compressed 8-wide BVH (Ylitie, Karras and Laine 2017). */
-export function packBvh8(
+export async function packBvh8(
   tree: Hierarchy,
   primitives: Primitives,
-  {leafSize, nodeOrder}: BvhLayout
-): PackedTree {
-  padBoxes(tree, primitives);
+  {leafSize, nodeOrder}: BvhLayout,
+  crew: Crew
+): Promise<PackedTree> {
   const collapse = new Collapse(tree, Math.min(leafSize, LEAF_BITS));
   const order = new Uint32Array(collapse.sizes[tree.root]);
   const statistics = {references: 0, nodes: 1, leaves: 0, depth: 0, sahCost: collapse.sahCost};
@@ -68,7 +68,7 @@ export function packBvh8(
     conditions: {},
     arrays: {
       nodes: words.slice(0, NODE_WORDS * statistics.nodes),
-      primitives: packPrimitives(primitives, order)
+      primitives: await packPrimitives(primitives, order, crew)
     },
     statistics
   };

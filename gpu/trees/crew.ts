@@ -1,9 +1,20 @@
-import type {TreeKind} from "./tree.js";
+import {matchNearby} from "./neighbours.js";
+import {gather, markSolid, writePrimitives} from "./primitives.js";
+import {writeRecords} from "./records.js";
 import {finishPart, splitPart} from "./subtree.js";
+import type {TreeKind} from "./tree.js";
 
-const tasks = {splitPart, finishPart};
+const tasks = {
+  markSolid,
+  matchNearby,
+  gather,
+  splitPart,
+  finishPart,
+  writeRecords,
+  writePrimitives
+};
 
-type Tasks = typeof tasks;
+export type Tasks = typeof tasks;
 
 /** A task and its input, as they travel to another thread. */
 export interface Order {
@@ -11,7 +22,7 @@ export interface Order {
   input: Parameters<Tasks[keyof Tasks]>[0];
 }
 
-/** Has a task done, on this thread or another. The caller gives up the arrays in its input. */
+/** Has a task done, on this thread or another. The caller gives up its unshared arrays. */
 export type Crew = <Name extends keyof Tasks>(
   name: Name,
   input: Parameters<Tasks[Name]>[0]
@@ -25,7 +36,7 @@ const TRIANGLES_A_HAND = 30_000;
 const MAX_HANDS = 12;
 
 export function carryOut({name, input}: Order): unknown {
-  return tasks[name](input);
+  return tasks[name](input as never);
 }
 
 /** Does every task on this thread. */

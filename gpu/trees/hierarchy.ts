@@ -37,8 +37,8 @@ export class GrowingHierarchy implements Hierarchy {
   boxes: Boxes;
   children: Int32Array;
 
-  constructor(expectedNodes: number) {
-    this.boxes = new Float32Array(6 * expectedNodes);
+  constructor(expectedNodes: number, boxes: Boxes = new Float32Array(6 * expectedNodes)) {
+    this.boxes = boxes;
     this.children = new Int32Array(2 * expectedNodes);
   }
 

@@ -1,7 +1,9 @@
 import {type Boxes, copyBox, emptyBoxes, halfArea, isEmpty} from "./boxes.js";
+import {cutPrimitive} from "./clip.js";
+import type {Crew} from "./crew.js";
 import {withRoom} from "./growing.js";
 import {type KdCosts, KdPlane} from "./kd-plane.js";
-import {cutPrimitive, packPrimitives, primitiveBoxes, type Primitives} from "./primitives.js";
+import {packPrimitives, type Primitives} from "./primitives.js";
 import {indices, References} from "./references.js";
 import {KD_LEAF, LEAF_WORDS, ROOT, tieRopes} from "./ropes.js";
 import type {PackedTree} from "./tree.js";
@@ -18,8 +20,12 @@ const MAX_COPIES = 24;
 const LAST_IN_LEAF = 0x80000000;
 
 /** Builds an SAH kd-tree with ropes (Popov and others 2007), as shaders/trees/kd.wesl reads it. */
-export function buildKd(primitives: Primitives, options: KdOptions): PackedTree {
-  const references = new References(primitiveBoxes(primitives), indices(primitives.count));
+export async function buildKd(
+  primitives: Primitives,
+  options: KdOptions,
+  crew: Crew
+): Promise<PackedTree> {
+  const references = new References(primitives.boxes, indices(primitives.count));
   const plane = new KdPlane(options);
   const halves = emptyBoxes(2);
   const maxDepth = Math.round(12 + 1.3 * Math.log2(primitives.count));
@@ -115,7 +121,7 @@ export function buildKd(primitives: Primitives, options: KdOptions): PackedTree 
       splits: kdNodes,
       nodes: tieRopes(kdNodes, counts.leaves, cells[0], options.optimiseRopes),
       lists: lists.slice(0, counts.listed),
-      primitives: packPrimitives(primitives, indices(primitives.count))
+      primitives: await packPrimitives(primitives, indices(primitives.count), crew)
     },
     statistics: {
       references: counts.listed - 1,

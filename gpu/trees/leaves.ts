@@ -1,6 +1,5 @@
-import {halfArea} from "./boxes.js";
+import {greater, halfArea} from "./boxes.js";
 import {type Hierarchy, refit, topDown} from "./hierarchy.js";
-import type {Primitives} from "./primitives.js";
 
 /** A leaf's reference has three bits for its size. */
 export const MAX_LEAF_SIZE = 8;
@@ -14,17 +13,17 @@ export const PRIMITIVE_COST = 1.5;
  */
 export const PADDING = 2 ** -21;
 
-/** Grows every box by what rounding could take from it. */
-export function padBoxes(tree: Hierarchy, {corners}: Primitives): void {
+/** Grows every box by what rounding could take from it. Children must come before their parents. */
+export function padBoxes(tree: Hierarchy, corners: Float32Array): void {
   const {boxes, children} = tree;
-  for (const node of topDown(tree).reverse()) {
+  for (let node = 0; node < tree.count; node++) {
     if (children[2 * node] >= 0) {
       refit(tree, node);
       continue;
     }
     const first = 12 * ~children[2 * node];
     let largest = 0;
-    for (let i = first; i < first + 12; i++) largest = Math.max(largest, Math.abs(corners[i]));
+    for (let i = first; i < first + 12; i++) largest = greater(largest, Math.abs(corners[i]));
     for (let axis = 0; axis < 3; axis++) {
       boxes[6 * node + axis] -= largest * PADDING;
       boxes[6 * node + 3 + axis] += largest * PADDING;
@@ -49,26 +48,15 @@ export class Leaves {
   #filled = 0;
 
   constructor(tree: Hierarchy, leafSize: number) {
-    const {boxes, children, count, root} = tree;
-    const sizes = new Uint32Array(count);
-    const costs = new Float64Array(count);
     this.#tree = tree;
-    this.#isLeaf = new Uint8Array(count);
-    this.#claimed = new Int32Array(count);
-    for (const node of topDown(tree).reverse()) {
-      const left = children[2 * node];
-      const right = children[2 * node + 1];
-      const area = halfArea(boxes, 6 * node);
-      sizes[node] = left < 0 ? 1 : sizes[left] + sizes[right];
-      const whole = sizes[node] <= leafSize ? area * sizes[node] * PRIMITIVE_COST : Infinity;
-      const parted = left < 0 ? Infinity : area + costs[left] + costs[right];
-      this.#isLeaf[node] = +(whole <= parted);
-      costs[node] = Math.min(whole, parted);
-    }
-    this.references = sizes[root];
+    this.#isLeaf = new Uint8Array(tree.count);
+    this.#claimed = new Int32Array(tree.count);
+    this.references = (tree.count + 1) / 2;
     this.#order = new Uint32Array(this.references);
     this.#lone = new Int32Array(this.references);
-    this.sahCost = costs[root] / halfArea(boxes, 6 * root) || 0;
+    const cost =
+      leafSize === 1 ? keepApart(tree, this.#isLeaf) : merge(tree, leafSize, this.#isLeaf);
+    this.sahCost = cost / halfArea(tree.boxes, 6 * tree.root) || 0;
   }
 
   isLeaf(node: number): boolean {
@@ -106,4 +94,32 @@ export class Leaves {
       this.#append(children[2 * node + 1]);
     }
   }
+}
+
+/** Marks the leaves as they are, and returns the tree's cost. */
+function keepApart({boxes, children, count}: Hierarchy, isLeaf: Uint8Array): number {
+  let cost = 0;
+  for (let node = 0; node < count; node++) {
+    isLeaf[node] = children[2 * node] >>> 31;
+    cost += halfArea(boxes, 6 * node) * (1 + (PRIMITIVE_COST - 1) * isLeaf[node]);
+  }
+  return cost;
+}
+
+/** Marks the subtrees that cost less as one leaf, and returns the tree's cost then. */
+function merge(tree: Hierarchy, leafSize: number, isLeaf: Uint8Array): number {
+  const {boxes, children, count} = tree;
+  const sizes = new Uint32Array(count);
+  const costs = new Float64Array(count);
+  for (const node of topDown(tree).reverse()) {
+    const left = children[2 * node];
+    const right = children[2 * node + 1];
+    const area = halfArea(boxes, 6 * node);
+    sizes[node] = left < 0 ? 1 : sizes[left] + sizes[right];
+    const whole = sizes[node] <= leafSize ? area * sizes[node] * PRIMITIVE_COST : Infinity;
+    const parted = left < 0 ? Infinity : area + costs[left] + costs[right];
+    isLeaf[node] = +(whole <= parted);
+    costs[node] = Math.min(whole, parted);
+  }
+  return costs[tree.root];
 }

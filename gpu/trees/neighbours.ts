@@ -1,101 +1,142 @@
-/** Most edges find their twin among the last few thousand, in a table that stays in the cache. */
-const RECENT_BITS = 14;
+import {greater, lesser} from "./boxes.js";
+import type {Crew} from "./crew.js";
+import {LEFT_OUT} from "./pairs.js";
+import {inRanges, type Range, shared} from "./ranges.js";
 
-/**
- * For each corner of the triangles that count, the corner of another that faces it across their
- * edge, or -1. Corners are numbered three a triangle through the scene.
- */
-export function findNeighbours(
+/** Which triangles share an edge. Corners are numbered three a triangle through the scene. */
+export interface Neighbours {
+  /** By corner, the corner of another triangle that faces it across their edge, or -1. */
+  across: Int32Array;
+  /** By corner, the area of the box around both, as a share of their own two boxes' areas. */
+  shares: Float32Array;
+}
+
+interface Mesh extends Neighbours {
+  positions: Float32Array;
+}
+
+/** Finds the neighbours among the triangles that are not left out. */
+export async function findNeighbours(
   positions: Float32Array,
-  counts: (triangle: number) => boolean
-): Int32Array {
-  const bits = new Int32Array(positions.buffer, positions.byteOffset, positions.length);
-  const hashes = hashEdges(bits);
-  const across = new Int32Array(hashes.length).fill(-1);
-  const left = matchRecent(bits, hashes, across, counts);
-  matchRest(bits, hashes, across, counts, left);
-  return across;
+  partners: Int32Array,
+  crew: Crew
+): Promise<Neighbours> {
+  const corners = 3 * partners.length;
+  const mesh = {
+    positions,
+    across: shared(Int32Array, corners),
+    shares: shared(Float32Array, corners)
+  };
+  // Most edges meet their twin nearby in the file, with a table that stays in the cache.
+  const left = await inRanges(crew, "matchNearby", {mesh, partners}, partners.length);
+  const edges = new Int32Array(left.reduce((sum, {length}) => sum + length, 0));
+  left.reduce((at, part) => (edges.set(part, at), at + part.length), 0);
+  match(mesh, edges);
+  return mesh;
 }
 
-/** By corner, a hash of the edge that it faces, which is the same from either end. */
-function hashEdges(bits: Int32Array): Int32Array {
-  const hashes = new Int32Array(bits.length / 3);
-  for (let corner = 0; corner < hashes.length; corner += 3) {
-    const a = hashPoint(bits, 3 * corner);
-    const b = hashPoint(bits, 3 * corner + 3);
-    const c = hashPoint(bits, 3 * corner + 6);
-    hashes[corner] = b + c;
-    hashes[corner + 1] = c + a;
-    hashes[corner + 2] = a + b;
+/** Matches the edges of a range of triangles, and returns those that are left, as `match` takes them. */
+export function matchNearby({
+  mesh,
+  partners,
+  start,
+  end
+}: Range & {mesh: Mesh; partners: Int32Array}): Int32Array {
+  const bits = new Int32Array(mesh.positions.buffer, mesh.positions.byteOffset);
+  mesh.across.fill(-1, 3 * start, 3 * end);
+  const edges = listEdges(bits, partners, start, end);
+  match(mesh, edges);
+  return unmatched(edges, mesh.across);
+}
+
+/** For each corner, its number and a hash of the edge that it faces, the same from either end. */
+function listEdges(bits: Int32Array, partners: Int32Array, start: number, end: number): Int32Array {
+  const edges = new Int32Array(6 * (end - start));
+  let at = 0;
+  for (let triangle = start; triangle < end; triangle++) {
+    if (partners[triangle] === LEFT_OUT) continue;
+    const a = hashPoint(bits, 9 * triangle);
+    const b = hashPoint(bits, 9 * triangle + 3);
+    const c = hashPoint(bits, 9 * triangle + 6);
+    edges[at++] = 3 * triangle;
+    edges[at++] = b + c;
+    edges[at++] = 3 * triangle + 1;
+    edges[at++] = c + a;
+    edges[at++] = 3 * triangle + 2;
+    edges[at++] = a + b;
   }
-  return hashes;
+  return edges.subarray(0, at);
 }
 
-/** Keeps one corner a slot and forgets the one before. Returns how many are left unmatched. */
-function matchRecent(
-  bits: Int32Array,
-  hashes: Int32Array,
-  across: Int32Array,
-  counts: (triangle: number) => boolean
-): number {
-  const table = new Int32Array(1 << RECENT_BITS).fill(-1);
-  let left = hashes.length;
-  for (let corner = 0; corner < hashes.length; corner++) {
-    if (!counts((corner / 3) | 0)) continue;
-    const slot = hashes[corner] >>> (32 - RECENT_BITS);
-    const other = table[slot];
-    if (other >= 0 && hashes[other] === hashes[corner] && faceOneEdge(bits, corner, other)) {
-      across[(across[other] = corner)] = other;
-      table[slot] = -1;
-      left -= 2;
-    } else {
-      table[slot] = corner;
-    }
+function unmatched(edges: Int32Array, across: Int32Array): Int32Array {
+  let kept = 0;
+  for (let at = 0; at < edges.length; at += 2) {
+    if (across[edges[at]] >= 0) continue;
+    edges[kept++] = edges[at];
+    edges[kept++] = edges[at + 1];
   }
-  return left;
+  return edges.slice(0, kept);
 }
 
-/** Forgets nothing: an open-addressed table with room for all that are left. */
-function matchRest(
-  bits: Int32Array,
-  hashes: Int32Array,
-  across: Int32Array,
-  counts: (triangle: number) => boolean,
-  left: number
-): void {
-  const shift = Math.clz32(1.5 * left + 1);
-  const table = new Int32Array(2 ** (32 - shift)).fill(-1);
-  for (let corner = 0; corner < hashes.length; corner++) {
-    if (across[corner] >= 0 || !counts((corner / 3) | 0)) continue;
-    for (let slot = hashes[corner] >>> shift; ; slot = (slot + 1) & (table.length - 1)) {
-      const other = table[slot];
-      if (other >= 0) {
-        if (hashes[other] !== hashes[corner] || !faceOneEdge(bits, corner, other)) continue;
+/** Joins the corners that face one edge, through an open-addressed table of places in the list. */
+function match({positions, across, shares}: Mesh, edges: Int32Array): void {
+  const shift = Math.clz32(0.625 * edges.length + 1);
+  const table = new Int32Array(2 ** (32 - shift));
+  for (let at = 1; at < edges.length; at += 2) {
+    const corner = edges[at - 1];
+    for (let slot = edges[at] >>> shift; ; slot = (slot + 1) & (table.length - 1)) {
+      const found = table[slot];
+      if (found > 0) {
+        const other = edges[found - 1];
+        if (edges[found] !== edges[at] || !faceOneEdge(positions, corner, other)) continue;
         if (across[other] < 0) {
           across[(across[other] = corner)] = other;
+          shares[corner] = shares[other] = areaShare(positions, corner, other);
           break;
         }
       }
       // A third triangle on one edge takes the slot, so that copies of a face form no long run.
-      table[slot] = corner;
+      table[slot] = at;
       break;
     }
   }
 }
 
-function faceOneEdge(bits: Int32Array, corner: number, other: number): boolean {
+function faceOneEdge(points: Float32Array, corner: number, other: number): boolean {
   const p = next(corner);
   const q = next(p);
   const r = next(other);
   const s = next(r);
-  return (same(bits, p, s) && same(bits, q, r)) || (same(bits, p, r) && same(bits, q, s));
+  return (same(points, p, s) && same(points, q, r)) || (same(points, p, r) && same(points, q, s));
 }
 
-function same(bits: Int32Array, i: number, j: number): boolean {
+/** By axis, the extents of the one triangle, the other, and both. */
+const sizes = new Float64Array(9);
+
+function areaShare(points: Float32Array, corner: number, other: number): number {
+  const p = next(corner);
+  const q = next(p);
+  for (let axis = 0; axis < 3; axis++) {
+    const low = lesser(points[3 * p + axis], points[3 * q + axis]);
+    const high = greater(points[3 * p + axis], points[3 * q + axis]);
+    const b = points[3 * corner + axis];
+    const d = points[3 * other + axis];
+    sizes[axis] = greater(high, b) - lesser(low, b);
+    sizes[3 + axis] = greater(high, d) - lesser(low, d);
+    sizes[6 + axis] = greater(greater(high, b), d) - lesser(lesser(low, b), d);
+  }
+  return areaOf(6) / (areaOf(0) + areaOf(3));
+}
+
+function areaOf(at: number): number {
+  return sizes[at] * sizes[at + 1] + sizes[at + 2] * (sizes[at] + sizes[at + 1]);
+}
+
+function same(points: Float32Array, i: number, j: number): boolean {
   return (
-    bits[3 * i] === bits[3 * j] &&
-    bits[3 * i + 1] === bits[3 * j + 1] &&
-    bits[3 * i + 2] === bits[3 * j + 2]
+    points[3 * i] === points[3 * j] &&
+    points[3 * i + 1] === points[3 * j + 1] &&
+    points[3 * i + 2] === points[3 * j + 2]
   );
 }
 

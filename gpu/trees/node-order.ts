@@ -1,3 +1,5 @@
+import {indices} from "./references.js";
+
 /** How nodes follow one another in memory. "shuffled" shows what the other two are worth. */
 export type NodeOrder = (typeof NODE_ORDERS)[number];
 
@@ -5,7 +7,7 @@ export const NODE_ORDERS = ["depth-first", "breadth-first", "shuffled"] as const
 
 /** The place in memory of each node, given their depths in depth-first order. The root stays first. */
 export function placeNodes(depths: Uint8Array, order: NodeOrder): Uint32Array {
-  const places = new Uint32Array(depths.length).map((_, node) => node);
+  const places = indices(depths.length);
   if (order === "breadth-first") {
     const next = new Uint32Array(257);
     for (const depth of depths) next[depth + 1]++;

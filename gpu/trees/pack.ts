@@ -1,9 +1,10 @@
-import {packBvh} from "./bvh.js";
+import {MAX_BYTES_PER_TRIANGLE, packBvh} from "./bvh.js";
 import {packBvh8} from "./bvh8.js";
 import {alone, type Crew} from "./crew.js";
 import {buildKd} from "./kd.js";
 import type {TreeOptions} from "./options.js";
-import {makePrimitives} from "./primitives.js";
+import {makePrimitives, PRIMITIVE_WORDS} from "./primitives.js";
+import {RECORD_WORDS} from "./records.js";
 import {reinsert} from "./reinsertion.js";
 import {buildSah} from "./sah.js";
 import type {PackedTree} from "./tree.js";
@@ -14,24 +15,31 @@ export interface PackRequest {
   options: TreeOptions;
 }
 
-/** Spatial splits stop at this many leaves a triangle, which keeps a tree under 120 bytes each. */
-const MAX_LEAVES_PER_TRIANGLE = 1.07;
-/** Stopping here leaves room for the packets' nodes too. It takes a scene that pairs up well. */
-const ROOMY_LEAVES_PER_TRIANGLE = 0.8;
+/** What a leaf adds to the nodes of the default tree, and about what it adds to the packets'. */
+const LEAF_BYTES = 4 * RECORD_WORDS.quantised;
+const PACKET_LEAF_BYTES = 40;
+/** Cuts gain more than packets do, so room is kept for those only if it leaves this share to cut. */
+const MIN_SPARE_SHARE = 0.15;
 
-/** Builds a tree on the CPU: on this thread, but for a BVH's subtrees, which go to the crew. */
+/** Builds a tree on the CPU. What can be done in parallel goes to the crew. */
 export async function packTree(
   {positions, options}: PackRequest,
   crew: Crew = alone
 ): Promise<PackedTree> {
-  const primitives = makePrimitives(positions, options);
-  if (options.kind === "kd-ropes") return buildKd(primitives, options);
+  const primitives = await makePrimitives(positions, options, crew);
+  if (options.kind === "kd-ropes") return buildKd(primitives, options, crew);
   const triangles = positions.length / 9;
-  const roomy = primitives.count < ROOMY_LEAVES_PER_TRIANGLE * triangles;
-  const spareLeaves =
-    (roomy ? ROOMY_LEAVES_PER_TRIANGLE : MAX_LEAVES_PER_TRIANGLE) * triangles - primitives.count;
-  const tree = await buildSah(primitives, options.spatialSplits ? spareLeaves : 0, crew);
+  const spare = options.spatialSplits ? spareLeaves(triangles, primitives.count) : 0;
+  const tree = await buildSah(primitives, spare, crew);
   reinsert(tree, options.reinsertionPasses);
-  if (options.kind === "bvh8") return packBvh8(tree, primitives, options);
-  return packBvh(tree, primitives, options.kind === "bvh2" ? 2 : 4, options, triangles);
+  return options.kind === "bvh8"
+    ? packBvh8(tree, primitives, options, crew)
+    : packBvh(tree, primitives, options, triangles, crew);
+}
+
+/** How many leaves spatial splits may add before the default layout outgrows its bytes. */
+function spareLeaves(triangles: number, primitives: number): number {
+  const room = MAX_BYTES_PER_TRIANGLE * triangles - 4 * PRIMITIVE_WORDS * primitives - LEAF_BYTES;
+  const withPackets = room / (LEAF_BYTES + PACKET_LEAF_BYTES) - primitives;
+  return withPackets >= MIN_SPARE_SHARE * primitives ? withPackets : room / LEAF_BYTES - primitives;
 }

@@ -1,13 +1,8 @@
-import {
-  addPoint,
-  type Boxes,
-  boxesAround,
-  clearBox,
-  overlapBox,
-  roundDown,
-  roundUp
-} from "./boxes.js";
-import {ALONE, findPartners, LEFT_OUT, type Partners} from "./pairs.js";
+import type {Boxes} from "./boxes.js";
+import type {Crew} from "./crew.js";
+import {findNeighbours} from "./neighbours.js";
+import {ALONE, findPartners, LEFT_OUT} from "./pairs.js";
+import {inRanges, type Range, shared} from "./ranges.js";
 
 /**
  * What leaves hold: the triangles abc and acd, which share the edge ac. A lone triangle has d = c.
@@ -19,58 +14,51 @@ export interface Primitives {
   corners: Float32Array;
   /** The two triangles' places in the scene. */
   triangles: Uint32Array;
+  /** A box around each. A builder may cut and rearrange them. */
+  boxes: Boxes;
 }
 
 /** The size of `Primitive` in shaders/geometry/primitives.wesl. */
 export const PRIMITIVE_WORDS = 16;
 
 /** Makes primitives of the triangles that have an area. There is always one, if only a point. */
-export function makePrimitives(positions: Float32Array, {pairs}: {pairs: boolean}): Primitives {
-  const corner = markSolid(positions);
-  const partners = {corner, apex: new Int32Array(pairs ? corner.length : 0)};
-  if (pairs) findPartners(positions, partners);
-  const count = Math.max(1, countLeaders(corner));
-  // Every thread of a build reads the corners.
-  const corners = new Float32Array(new SharedArrayBuffer(48 * count));
-  const primitives = {count, corners, triangles: new Uint32Array(2 * count)};
-  gather(positions, partners, primitives);
+export async function makePrimitives(
+  scenePositions: Float32Array,
+  {pairs}: {pairs: boolean},
+  crew: Crew
+): Promise<Primitives> {
+  const positions = shared(Float32Array, scenePositions.length);
+  positions.set(scenePositions);
+  const partners = shared(Int32Array, positions.length / 9);
+  await inRanges(crew, "markSolid", {positions, partners}, partners.length);
+  const neighbours = pairs ? await findNeighbours(positions, partners, crew) : undefined;
+  if (neighbours) findPartners(neighbours, partners);
+  const leaders = listLeaders(partners);
+  const count = Math.max(1, leaders.length);
+  const primitives = {
+    count,
+    corners: shared(Float32Array, 12 * count),
+    triangles: shared(Uint32Array, 2 * count),
+    boxes: shared(Float32Array, 6 * count)
+  };
+  const across = neighbours?.across;
+  await inRanges(
+    crew,
+    "gather",
+    {positions, leaders, partners, across, primitives},
+    leaders.length
+  );
   return primitives;
 }
 
-function markSolid(positions: Float32Array): Int8Array {
-  const corner = new Int8Array(positions.length / 9);
-  for (let i = 0; i < corner.length; i++) corner[i] = hasArea(positions, i) ? ALONE : LEFT_OUT;
-  return corner;
-}
-
-function countLeaders(corner: Int8Array): number {
-  let count = 0;
-  for (let i = 0; i < corner.length; i++) count += +(corner[i] !== LEFT_OUT);
-  return count;
-}
-
-function gather(
-  positions: Float32Array,
-  {corner, apex}: Partners,
-  {corners, triangles}: Primitives
-): void {
-  for (let triangle = 0, index = 0; triangle < corner.length; triangle++) {
-    if (corner[triangle] === LEFT_OUT) continue;
-    const paired = corner[triangle] !== ALONE;
-    const side = paired ? corner[triangle] : 1;
-    const a = 3 * triangle + ((side + 2) % 3);
-    const b = 3 * triangle + side;
-    const c = 3 * triangle + ((side + 1) % 3);
-    const d = paired ? apex[triangle] : c;
-    for (let axis = 0; axis < 3; axis++) {
-      corners[12 * index + axis] = positions[3 * a + axis];
-      corners[12 * index + 3 + axis] = positions[3 * b + axis];
-      corners[12 * index + 6 + axis] = positions[3 * c + axis];
-      corners[12 * index + 9 + axis] = positions[3 * d + axis];
-    }
-    triangles[2 * index] = triangle;
-    triangles[2 * index++ + 1] = d / 3;
-  }
+/** Leaves out those of a range of triangles that have no area. */
+export function markSolid({
+  positions,
+  partners,
+  start,
+  end
+}: Range & Pick<Gathering, "positions" | "partners">): void {
+  for (let i = start; i < end; i++) partners[i] = hasArea(positions, i) ? ALONE : LEFT_OUT;
 }
 
 function hasArea(p: Float32Array, triangle: number): boolean {
@@ -84,61 +72,83 @@ function hasArea(p: Float32Array, triangle: number): boolean {
   return uy * vz !== uz * vy || uz * vx !== ux * vz || ux * vy !== uy * vx;
 }
 
-export function primitiveBoxes({corners}: Primitives): Boxes {
-  return boxesAround(corners, 4);
+/** Each primitive's first triangle. */
+function listLeaders(partners: Int32Array): Uint32Array {
+  const leaders = shared(Uint32Array, partners.length);
+  let count = 0;
+  for (let triangle = 0; triangle < partners.length; triangle++) {
+    leaders[count] = triangle;
+    count += +(partners[triangle] !== LEFT_OUT);
+  }
+  return leaders.subarray(0, count);
 }
 
-/** The five edges, as offsets of their ends among a primitive's corners. */
-export const EDGES = Uint8Array.of(0, 3, 3, 6, 6, 9, 9, 0, 0, 6);
+interface Gathering extends Range {
+  positions: Float32Array;
+  leaders: Uint32Array;
+  partners: Int32Array;
+  across?: Int32Array;
+  primitives: Primitives;
+}
 
-/**
- * Cuts the part of a primitive that lies in a box by a plane. The boxes of the parts below and
- * above go to `halves`, rounded outward; one may be empty.
- */
-export function cutPrimitive(
-  corners: Float32Array,
-  primitive: number,
-  box: Boxes,
-  at: number,
-  axis: number,
-  plane: number,
-  halves: Boxes
-): void {
-  const base = 12 * primitive;
-  clearBox(halves, 0);
-  clearBox(halves, 6);
-  for (let corner = base; corner < base + 12; corner += 3) {
-    if (corners[corner + axis] <= plane) addPoint(halves, 0, corners, corner);
-    if (corners[corner + axis] >= plane) addPoint(halves, 6, corners, corner);
-  }
-  for (let edge = 0; edge < EDGES.length; edge += 2) {
-    const p = base + EDGES[edge];
-    const q = base + EDGES[edge + 1];
-    const from = corners[p + axis] - plane;
-    const to = corners[q + axis] - plane;
-    if (from * to >= 0) continue;
-    const share = from / (from - to);
-    for (let i = 0; i < 3; i++) {
-      const value = i === axis ? plane : corners[p + i] + (corners[q + i] - corners[p + i]) * share;
-      for (let side = i; side < 12; side += 6) {
-        if (value < halves[side]) halves[side] = roundDown(value);
-        if (value > halves[side + 3]) halves[side + 3] = roundUp(value);
-      }
+/** Fills in a range of the primitives. */
+export function gather({
+  positions,
+  leaders,
+  partners,
+  across,
+  primitives,
+  start,
+  end
+}: Gathering): void {
+  const {corners, triangles, boxes} = primitives;
+  for (let index = start; index < end; index++) {
+    const triangle = leaders[index];
+    const paired = partners[triangle] !== ALONE;
+    const b = paired ? across![partners[triangle]] : 3 * triangle + 1;
+    const a = 3 * triangle + ((b + 2) % 3);
+    const c = 3 * triangle + ((b + 1) % 3);
+    const d = paired ? partners[triangle] : c;
+    for (let axis = 0; axis < 3; axis++) {
+      const at = 12 * index + axis;
+      const p = (corners[at] = positions[3 * a + axis]);
+      const q = (corners[at + 3] = positions[3 * b + axis]);
+      const r = (corners[at + 6] = positions[3 * c + axis]);
+      const s = (corners[at + 9] = positions[3 * d + axis]);
+      boxes[6 * index + axis] = Math.min(p, q, r, s);
+      boxes[6 * index + 3 + axis] = Math.max(p, q, r, s);
     }
+    triangles[2 * index] = triangle;
+    triangles[2 * index + 1] = d / 3;
   }
-  overlapBox(halves, 0, box, at);
-  overlapBox(halves, 6, box, at);
 }
 
 /** Lays primitives out for the GPU, in the order given. */
-export function packPrimitives({corners, triangles}: Primitives, order: Uint32Array): Uint32Array {
-  const bits = new Uint32Array(corners.buffer);
-  const words = new Uint32Array(PRIMITIVE_WORDS * order.length);
-  order.forEach((primitive, index) => {
-    const to = PRIMITIVE_WORDS * index;
-    for (let i = 0; i < 12; i++) words[to + i] = bits[12 * primitive + i];
-    words[to + 12] = triangles[2 * primitive];
-    words[to + 13] = triangles[2 * primitive + 1];
-  });
+export async function packPrimitives(
+  primitives: Primitives,
+  given: Uint32Array,
+  crew: Crew
+): Promise<Uint32Array> {
+  const order = shared(Uint32Array, given.length);
+  order.set(given);
+  const words = shared(Uint32Array, PRIMITIVE_WORDS * order.length);
+  await inRanges(crew, "writePrimitives", {primitives, order, words}, order.length);
   return words;
+}
+
+interface Packing extends Range {
+  primitives: Primitives;
+  order: Uint32Array;
+  words: Uint32Array;
+}
+
+export function writePrimitives({primitives, order, words, start, end}: Packing): void {
+  const bits = new Int32Array(primitives.corners.buffer);
+  for (let index = start; index < end; index++) {
+    const from = order[index];
+    const to = PRIMITIVE_WORDS * index;
+    for (let i = 0; i < 12; i++) words[to + i] = bits[12 * from + i];
+    words[to + 12] = primitives.triangles[2 * from];
+    words[to + 13] = primitives.triangles[2 * from + 1];
+  }
 }

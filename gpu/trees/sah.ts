@@ -1,7 +1,8 @@
 import {emptyBoxes, halfArea} from "./boxes.js";
 import type {Crew} from "./crew.js";
 import {GrowingHierarchy, type Hierarchy} from "./hierarchy.js";
-import {primitiveBoxes, type Primitives} from "./primitives.js";
+import type {Primitives} from "./primitives.js";
+import {shared} from "./ranges.js";
 import {indices, References} from "./references.js";
 import type {Part} from "./subtree.js";
 
@@ -11,7 +12,7 @@ const MIN_PART_SIZE = 4096;
 
 type Branch = Hierarchy | Branch[];
 
-/** Builds top-down by the surface area heuristic, making at most `spareLeaves` more by cutting. */
+/** Builds padded boxes top-down by the SAH, making at most `spareLeaves` more by cutting. */
 export async function buildSah(
   primitives: Primitives,
   spareLeaves: number,
@@ -30,7 +31,7 @@ export async function buildSah(
   }
 
   const trunk = await grow(wholeScene(primitives, spareLeaves));
-  const tree = new GrowingHierarchy(nodes);
+  const tree = new GrowingHierarchy(nodes, shared(Float32Array, 6 * nodes));
   const attach = (branch: Branch): number =>
     Array.isArray(branch) ? tree.join(attach(branch[0]), attach(branch[1])) : tree.graft(branch);
   attach(trunk);
@@ -38,7 +39,7 @@ export async function buildSah(
 }
 
 function wholeScene(scene: Primitives, spare: number): Part {
-  const boxes = primitiveBoxes(scene);
+  const {boxes} = scene;
   const primitives = indices(scene.count);
   const box = emptyBoxes(1);
   new References(boxes, primitives).bound(0, box);

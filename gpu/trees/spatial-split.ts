@@ -10,7 +10,7 @@ import {
   lesser,
   unionArea
 } from "./boxes.js";
-import {cutPrimitive, EDGES} from "./primitives.js";
+import {cutPrimitive, EDGES} from "./clip.js";
 import type {References} from "./references.js";
 
 const MAX_SLICES = 16;

@@ -1,6 +1,7 @@
 import {type Boxes, copyBox, emptyBoxes, halfArea, isEmpty, overlapBox} from "./boxes.js";
 import {cluster, MAX_CLUSTER} from "./cluster.js";
 import {GrowingHierarchy, type Hierarchy, MAX_DEPTH} from "./hierarchy.js";
+import {padBoxes} from "./leaves.js";
 import {ObjectSplit} from "./object-split.js";
 import {References} from "./references.js";
 import {SpatialSplit} from "./spatial-split.js";
@@ -46,6 +47,7 @@ export function splitPart(part: Part): Part[] {
 export function finishPart(part: Part): Hierarchy {
   const tree = new GrowingHierarchy(2 * part.primitives.length);
   new Splitter(part).build(tree, 0, part.depth, part.spare);
+  padBoxes(tree, part.corners);
   return tree;
 }
 

@@ -12,6 +12,9 @@ export interface WideNodes {
   indices: Int32Array;
 }
 
+/** By slot, a child's area, or -1 if it is a leaf and cannot be opened. */
+const openAreas = new Float64Array(32);
+
 /** Gives each node up to `width` children, by opening its largest child again and again. */
 export function widen(tree: Hierarchy, leaves: Leaves, width: number): WideNodes {
   const most = (tree.count + 1) / 2;
@@ -23,29 +26,8 @@ export function widen(tree: Hierarchy, leaves: Leaves, width: number): WideNodes
     const node = open.pop()!;
     const first = width * indices[node];
     children = withRoom(children, width * count);
-    children.fill(-1, first, first + width);
-    let end = first;
-    children[end++] = node;
-    while (end < first + width) {
-      let largest = -1;
-      for (let slot = first, area = -1; slot < end; slot++) {
-        if (leaves.isLeaf(children[slot]) || halfArea(tree.boxes, 6 * children[slot]) <= area) {
-          continue;
-        }
-        largest = slot;
-        area = halfArea(tree.boxes, 6 * children[slot]);
-      }
-      if (largest < 0) break;
-      children[end++] = tree.children[2 * children[largest] + 1];
-      children[largest] = tree.children[2 * children[largest]];
-    }
-    // Any-hit rays take the first of two first, and the larger is the likelier to stop them.
-    if (
-      end === first + 2 &&
-      halfArea(tree.boxes, 6 * children[first]) < halfArea(tree.boxes, 6 * children[first + 1])
-    ) {
-      children.subarray(first, end).reverse();
-    }
+    const end = first + fillSlots(tree, leaves, node, children, first, width);
+    for (let slot = end; slot < first + width; slot++) children[slot] = -1;
     for (let slot = first; slot < end; slot++) {
       if (leaves.isLeaf(children[slot])) continue;
       depths[count] = depths[indices[node]] + 1;
@@ -58,6 +40,36 @@ export function widen(tree: Hierarchy, leaves: Leaves, width: number): WideNodes
     depths: depths.subarray(0, count),
     indices
   };
+}
+
+/** Writes a wide node's children to the slots from `first` on, and returns how many there are. */
+function fillSlots(
+  {boxes, children}: Hierarchy,
+  leaves: Leaves,
+  node: number,
+  slots: Int32Array,
+  first: number,
+  width: number
+): number {
+  slots[first] = node;
+  let size = 1;
+  for (let largest = 0; !leaves.isLeaf(slots[first + largest]);) {
+    const opened = 2 * slots[first + largest];
+    const left = (slots[first + largest] = children[opened]);
+    const right = (slots[first + size++] = children[opened + 1]);
+    if (size === width) break;
+    openAreas[largest] = leaves.isLeaf(left) ? -1 : halfArea(boxes, 6 * left);
+    openAreas[size - 1] = leaves.isLeaf(right) ? -1 : halfArea(boxes, 6 * right);
+    largest = 0;
+    for (let i = 1; i < size; i++) if (openAreas[i] > openAreas[largest]) largest = i;
+  }
+  // Any-hit rays take the first of two first, and the larger is the likelier to stop them.
+  if (size === 2 && halfArea(boxes, 6 * slots[first]) < halfArea(boxes, 6 * slots[first + 1])) {
+    const larger = slots[first + 1];
+    slots[first + 1] = slots[first];
+    slots[first] = larger;
+  }
+  return size;
 }
 
 /** Writes a node's box as a centre and a half-size, which in float32 hold all of it. */
