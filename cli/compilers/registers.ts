@@ -45,7 +45,7 @@ export async function compileRegisters(kernel: PlainKernel, target: string): Pro
       );
     }
     if (beyond) throw new Error(`${adapter.name} cannot translate it: ${beyond}`);
-    const spirv = await assembleDump(printed);
+    const spirv = await assembleDump(printed, env ? "other" : "same");
     const device = env ? env.RADV_FORCE_FAMILY : adapter.vendor;
     const {value} = await apart("pipelineStatistics", {spirv, device}, {env, timeout}).catch(
       (error: Error) => {

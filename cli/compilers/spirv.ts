@@ -11,11 +11,16 @@ export interface Spirv {
 
 const DESCRIPTOR = {sampler: 0, sampledImage: 2, storageImage: 3, uniform: 6, storage: 7};
 
-/** Assembles the last shader in what Dawn printed. */
-export async function assembleDump(printed: string): Promise<Spirv> {
+/** Assembles the last shader in what Dawn printed, for the device it was meant for or for another. */
+export async function assembleDump(printed: string, device: "same" | "other"): Promise<Spirv> {
   const start = printed.lastIndexOf("\n; SPIR-V");
   if (start < 0) throw new Error("this device's WebGPU does not go through Vulkan");
-  const text = printed.slice(start, printed.lastIndexOf("OpFunctionEnd") + "OpFunctionEnd".length);
+  const dump = printed.slice(start, printed.lastIndexOf("OpFunctionEnd") + "OpFunctionEnd".length);
+  // Dawn asks for maximal reconvergence where it can. Assemblers and drivers from before 2024 lack it.
+  const text =
+    device === "same"
+      ? dump.replace("MaximallyReconvergesKHR", "!6023")
+      : dump.replace(/^.*(MaximallyReconvergesKHR|SPV_KHR_maximal_reconvergence).*$/gm, "");
   const target = `spv${/^; Version: (\S+)/m.exec(text)![1]}`;
   const options = {encoding: "buffer", maxBuffer: 1 << 28} as const;
   const running = promisify(execFile)(

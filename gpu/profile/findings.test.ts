@@ -60,6 +60,12 @@ test.each([
     /ends its loop at different times/
   ],
   [
+    "divergence",
+    "",
+    "var x = 1.0; for (var k = 0u; ; k++) { if k == l % 32 { break; } x = sin(x) * x; } out[i] = x;",
+    /ends its loop at different times/
+  ],
+  [
     "banks",
     "var<workgroup> tile: array<array<f32, 32>, 32>;",
     "out[i] = tile[l % 32][0];",

@@ -35,7 +35,8 @@ export interface KernelJob extends Job {
   /** The buffers made for the kernel that it can write, by name. */
   outputs: Record<string, GPUBuffer>;
   /** Reads one of the outputs, in the form in which it was given. */
-  read(name: string): Promise<Value>;
+  // oxlint-disable-next-line typescript/no-explicit-any
+  read<T = any>(name: string): Promise<T>;
 }
 
 /** Links a shader, and settles which entry point and overrides are meant. */
@@ -126,12 +127,13 @@ export async function kernelJob(
     outputs,
     dispatches: [{stage: stage ?? label, kernel, bindings, workgroups: grid}],
     reset: (encoder) => resets.forEach((reset) => reset(encoder)),
-    async read(name) {
+    async read<T>(name: string) {
       if (!Object.hasOwn(outputs, name)) {
         throw new Error(`${label} has no output ${name}, only: ${Object.keys(outputs).join(", ")}`);
       }
       const bytes = await scope.turn(() => readBuffer(scope, outputs[name]));
-      return decode(layoutOf(module, module.variable(name)!.type), bytes, buffers[name] as Value);
+      const layout = layoutOf(module, module.variable(name)!.type);
+      return decode(layout, bytes, buffers[name] as Value) as T;
     }
   };
 }

@@ -17,6 +17,8 @@ interface Labels {
   return: number;
   break?: number;
   continue?: number;
+  /** The innermost loop, which a `break` in a `switch` does not leave. */
+  loop?: number;
 }
 
 /** Plans the entry point, and all that it calls. */
@@ -57,7 +59,7 @@ class StatementPlanner {
       case "if":
         return this.#choose(
           statement.condition,
-          "choice",
+          leavesLoop(statement.body.body.at(-1), labels) ? "loop" : "choice",
           () => this.#statement(statement.body, labels),
           () => this.#statement(statement.else, labels)
         );
@@ -149,7 +151,7 @@ class StatementPlanner {
     const {builder} = this;
     if (loop.kind === "for") this.#statement(loop.init, outer);
     builder.block((label) => {
-      const labels = {...outer, break: label};
+      const labels = {...outer, break: label, loop: label};
       const body = builder.collect(() => {
         if (loop.kind !== "loop" && loop.condition) {
           const leave = (): void => builder.emit({kind: "exit", label});
@@ -162,4 +164,11 @@ class StatementPlanner {
       builder.emit({kind: "repeat", body});
     });
   }
+}
+
+function leavesLoop(statement: Statement | undefined, labels: Labels): boolean {
+  if (labels.loop === undefined) return false;
+  return (
+    statement?.kind === "return" || (statement?.kind === "break" && labels.break === labels.loop)
+  );
 }

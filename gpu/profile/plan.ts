@@ -44,7 +44,7 @@ export interface Call {
 export interface Branch extends Located {
   kind: "branch";
   probe: number;
-  /** A loop's own condition, or any other choice. */
+  /** A condition that ends a loop, or any other choice. */
   role: "loop" | "choice";
   arms: Op[][];
 }

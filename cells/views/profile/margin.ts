@@ -60,7 +60,7 @@ function showAddresses({target}: Event): void {
   const stage = note && shown.get(note.dataset.profile!)?.deref();
   if (!stage) return;
   const picture = sectorPicture(stage, {shader: note.dataset.shader, line: +note.dataset.line!});
-  const popover = html`<div class="profile profile-popover output" popover>
+  const popover = html`<div class="profile profile-popover item" popover>
     ${picture}
   </div>` as HTMLElement;
   popover.addEventListener("toggle", ({newState}) => newState === "closed" && popover.remove());

@@ -106,7 +106,7 @@ function sectors(request: WarpRequest): Memory {
     marks: svg`<g><path d=${touched.map((sector) => box(sector * SECTOR_BYTES, SECTOR_BYTES)).join("")} fill=${WASTE} /><path d=${addresses.map((address) => box(address, request.width)).join("")} style=${{fill: ACCENT}} /><g stroke="currentColor"><path d=${dividers.join("")} stroke-opacity=".35" stroke-width=".7"/><path d=${elisions.join("")} stroke-dasharray="1 3"/><g fill="transparent" stroke-opacity=".8">${outlines}</g></g></g>`,
     legend: [
       {label: "bytes used", color: ACCENT},
-      {label: "fetched with them, unused", color: WASTE},
+      {label: "moved with them, unused", color: WASTE},
       {label: "a box is a 128-byte line of four sectors; dots skip lines", color: "none"}
     ],
     summary:
