@@ -27,12 +27,13 @@ export function variantPlot<R extends Row>(
   rows: R[],
   {title, columns = {}}: VariantPlotOptions<R>
 ): HTMLElement {
-  const variants = [...new Set(rows.map(({variant}) => variant))];
   const gpusFirst = rows.toSorted((a, b) => Number(a.software ?? 0) - Number(b.software ?? 0));
+  const variants = [...new Set(gpusFirst.map(({variant}) => variant))];
   const devices = groups(gpusFirst, ({device}) => device);
   const panels = devices.map(timePanel);
   for (const [heading, valueOf] of Object.entries(columns)) {
-    panels.push(countPanel(heading, devices[0] ?? [], valueOf));
+    const counted = devices.find((own) => own.some((row) => Number.isFinite(valueOf(row))));
+    if (counted) panels.push(countPanel(heading, counted, valueOf));
   }
   const labelWidth = 12 + CHARACTER_WIDTH * Math.max(0, ...variants.map(({length}) => length));
   const panelWidth = Math.min(320, Math.max(120, (WIDTH - labelWidth) / panels.length));
