@@ -26,6 +26,26 @@ export function usedVariables(module: Module): Variable[] {
   return [...used].filter((variable) => variable !== undefined);
 }
 
+/** Refuses a kernel whose memory we could not lay out, or could not fill. */
+export function checkMemory(module: Module): void {
+  const reached = new Set<AbstractElem>([module.entry]);
+  for (const decl of reached) {
+    if (decl.kind === "gvar" && decl.template?.[0].name === "immediate") {
+      module.refuse(decl.name, "a job cannot set a var<immediate>; make it a var<uniform>");
+    }
+    visitAst(decl, (elem) => {
+      if (elem.kind !== "ref" && elem.kind !== "type") return;
+      const target = module.declarationOf(elem);
+      if (target) return void reached.add(target);
+      const isArray = elem.kind === "type" && elem.name.originalName === "array";
+      const length = isArray && elem.templateParams?.[1];
+      if (length && module.constant(length) === undefined) {
+        module.refuse(length, "the length of this array cannot be worked out; use a number");
+      }
+    });
+  }
+}
+
 /** Where a kernel first takes in a value that differs from device to device, or run to run. */
 export function deviceDependencies(module: Module): Map<string, {start: number}> {
   const first = new Map<string, {start: number}>();

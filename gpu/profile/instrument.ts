@@ -2,6 +2,7 @@ import {compileKernel, type Kernel} from "../device/kernel.js";
 import type {Scope} from "../device/scope.js";
 import {ShaderError} from "../device/shader.js";
 import {Module} from "../wgsl/module.js";
+import {checkMemory} from "./dependencies.js";
 import {PlanBuilder} from "./plan-builder.js";
 import {planEntryPoint} from "./plan-statements.js";
 import type {Plan} from "./plan.js";
@@ -18,7 +19,11 @@ const modules = new WeakMap<Kernel, Module>();
 
 /** Parses a kernel, once. */
 export function moduleOf(kernel: Kernel): Module {
-  if (!modules.has(kernel)) modules.set(kernel, new Module(kernel));
+  if (!modules.has(kernel)) {
+    const module = new Module(kernel);
+    checkMemory(module);
+    modules.set(kernel, module);
+  }
   return modules.get(kernel)!;
 }
 

@@ -56,6 +56,29 @@ test.each([
     {loadRequests: 5, loadSectors: 96 + 2 + 1}
   ],
   [
+    "a swizzle loads the span of its components, however they are then picked",
+    OUT +
+      input("array<vec4u, 32>") +
+      main(
+        "out[i] = data[i].zw.y + data[i].wz[1] + data[i].yw[i % 2] + dot(data[i].xyz.zy, vec2(1));"
+      ),
+    {loadRequests: 4, bytesUsed: 32 * (4 + 4 + 12 + 8 + 4)}
+  ],
+  [
+    "assigning to a swizzle reads and writes the whole vector",
+    "@group(0) @binding(0) var<storage, read_write> out: array<vec4u, 32>;" +
+      main("out[i].xz = vec2(i);"),
+    {loadRequests: 1, storeRequests: 1, bytesUsed: 2 * 512}
+  ],
+  [
+    "brackets in comments mislead no probe",
+    OUT +
+      `@compute @workgroup_size(32) fn main /* ( */ (@builtin(local_invocation_index) i: u32) /* { */ {
+        switch i { default /* { */ { out[i] = 1; } } // }
+      }`,
+    {storeRequests: 1}
+  ],
+  [
     "a pointer reads nothing until it is followed",
     "struct Pair { a: u32, b: u32 }" +
       OUT +
@@ -215,9 +238,18 @@ test("one of several entry points is profiled", async () => {
   await expect(profiled(code)).rejects.toThrow("several entry points; choose from: a, b");
 });
 
-test("what cannot be profiled is refused at its line", async () => {
-  const code = `${OUT}\nfn atomicAdd() {}\n${main("out[i] = 1;")}`;
-  await expect(profiled(code)).rejects.toThrow(/^WGSL:3:1: cannot be profiled: .* name atomicAdd/);
+test.each([
+  ["fn atomicAdd() {}", "1", "the profiler needs the name atomicAdd"],
+  ["var<immediate> n: u32;", "n", "make it a var<uniform>"],
+  [
+    `struct S { a: array<u32, countOneBits(7)>, b: u32 } ${input("S")}`,
+    "data.b",
+    "the length of this array cannot be worked out"
+  ]
+])("%s is refused at its line", async (declaration, value, reason) => {
+  await expect(profiled(`${OUT}\n${declaration}\n${main(`out[i] = ${value};`)}`)).rejects.toThrow(
+    new RegExp(`^WGSL:3:\\d+: cannot be profiled: .*${reason}`)
+  );
 });
 
 test.each([

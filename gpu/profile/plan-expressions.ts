@@ -8,7 +8,14 @@ import type {
   FunctionCallExpression,
   RefIdentElem
 } from "wesl/core";
-import {commonAlignment, type Layout, layoutOf, MAX_PIECE_BYTES, piecesOf} from "../wgsl/layout.js";
+import {
+  commonAlignment,
+  type Layout,
+  layoutOf,
+  MAX_PIECE_BYTES,
+  piecesOf,
+  type Sequence
+} from "../wgsl/layout.js";
 import {nameOf, type Variable} from "../wgsl/module.js";
 import {builtinName, operationCount} from "../wgsl/operations.js";
 import type {PlanBuilder} from "./plan-builder.js";
@@ -25,6 +32,8 @@ export interface Reference {
   element?: Access["element"];
   /** Naming a pointer reads nothing. */
   pointer?: boolean;
+  /** The vector that several components are picked from, and their places in it. */
+  swizzle?: {vector: Reference; places: number[]};
 }
 
 export type Pointers = Map<DeclarationElem, Reference>;
@@ -104,18 +113,16 @@ export class ExpressionPlanner {
     const {builder} = this;
     const outer = this.reference(base);
     this.value(access);
+    const constant = builder.module.constant(access);
+    if (outer?.swizzle) return constant === undefined ? outer : pick(outer, "xyzw"[constant]);
     if (!outer || !("stride" in outer.layout)) return;
     const {kind, element: layout, stride, count} = outer.layout;
     const {variable, slot: from, offset: start} = outer;
     const inner = {...outer, layout, pointer: false};
-    const constant = builder.module.constant(access);
     if (constant !== undefined) return within(inner, layout, constant * stride, `[${constant}]`);
     builder.step.instructions++;
     // Compilers pick among the components of a private vector or matrix with selects.
     if (variable.space === "private" && kind !== "array") return inner;
-    if (count === undefined && variable.space !== "storage") {
-      builder.module.refuse(base, `the length of ${variable.name} cannot be worked out`);
-    }
     const probe = builder.probe(access, (id) =>
       builder.rewrite.wrap(access, `warpbook_index(${id}, warpbook_u32(`, "))")
     );
@@ -132,19 +139,7 @@ export class ExpressionPlanner {
       const {layout, offset} = outer.layout.members.find((member) => member.name === name)!;
       return within(outer, layout, offset, `.${name}`);
     }
-    if (outer?.layout.kind !== "vector") return;
-    const {element, stride} = outer.layout;
-    const picked = name.split("").map((letter) => "xyzwrgba".indexOf(letter) % 4);
-    const first = Math.min(...picked);
-    if (name.length === 1) return within(outer, element, first * stride, `.${name}`);
-    // A swizzle moves the span of its components, and whatever follows it picks from that.
-    const size = (Math.max(...picked) - first + 1) * stride;
-    return within(
-      outer,
-      {kind: "scalar", scalar: "u32", size, align: stride},
-      first * stride,
-      `.${name}`
-    );
+    if (outer?.swizzle || outer?.layout.kind === "vector") return pick(outer, name);
   }
 
   #binary({operator: {value: operator}, left, right}: BinaryExpression): void {
@@ -184,6 +179,17 @@ export class ExpressionPlanner {
     }
     if (/Barrier$|^workgroupUniformLoad$/.test(name)) builder.step.barriers++;
   }
+}
+
+/** Components of a vector, or of a swizzle of one. To load several is to load their span. */
+function pick(from: Reference, letters: string): Reference {
+  const {vector, places: among} = from.swizzle ?? {vector: from, places: [0, 1, 2, 3]};
+  const {element, stride} = vector.layout as Sequence;
+  const places = letters.split("").map((letter) => among["xyzwrgba".indexOf(letter) % 4]);
+  const first = Math.min(...places);
+  const span = {...element, size: (Math.max(...places) - first + 1) * stride};
+  const picked = within(vector, span, first * stride, `.${letters}`);
+  return places.length > 1 ? {...picked, swizzle: {vector, places}} : picked;
 }
 
 function within(outer: Reference, layout: Layout, offset: number, field: string): Reference {

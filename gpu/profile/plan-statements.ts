@@ -104,11 +104,11 @@ class StatementPlanner {
 
   #assign(target: ExpressionElem, compound: boolean, source?: ExpressionElem): void {
     const {builder, expressions} = this;
-    const reference = expressions.reference(target);
-    if (compound) {
-      expressions.access(target, reference, "load");
-      builder.step.instructions += scalarCount(builder.module.typeOf(target));
-    }
+    const named = expressions.reference(target);
+    // To assign to a swizzle, WGSL reads and writes its whole vector.
+    const reference = named?.swizzle?.vector ?? named;
+    if (compound || named?.swizzle) expressions.access(target, reference, "load");
+    if (compound) builder.step.instructions += scalarCount(builder.module.typeOf(target));
     if (source) expressions.value(source);
     expressions.access(target, reference, "store");
   }

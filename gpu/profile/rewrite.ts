@@ -1,4 +1,4 @@
-import {type DeclarationElem, declsOfKind, visitAst} from "wesl/core";
+import {type DeclarationElem, declsOfKind, visitAst, WeslStream} from "wesl/core";
 import {builtinOf, type Module, nameOf} from "../wgsl/module.js";
 
 /** Every name that we add to a kernel starts so. */
@@ -35,7 +35,7 @@ export class Rewrite {
 
   /** Adds a statement at the top of a block. */
   prepend(block: {start: number}, statement: string): void {
-    this.#insert(this.module.source.code.indexOf("{", block.start) + 1, statement, Infinity);
+    this.#insert(this.#past("{", block.start), statement, Infinity);
   }
 
   /** Adds a statement at every way out of the entry point. */
@@ -47,7 +47,7 @@ export class Rewrite {
 
   /** An expression for a built-in value at the top of the entry point, which may not declare it twice. */
   builtin(name: "workgroup_id" | "local_invocation_index"): string {
-    const {entry, root, source} = this.module;
+    const {entry, root} = this.module;
     for (const param of entry.params) {
       if (builtinOf(param) === name) return nameOf(param);
       const type = this.module.typeOf(param.name);
@@ -58,7 +58,7 @@ export class Rewrite {
     const shadowed = declsOfKind(root, "alias").some((alias) => nameOf(alias) === "vec3");
     const vector = shadowed ? "vec3u" : "vec3<u32>";
     const param = `@builtin(${name}) ${PREFIX}${name}: ${name === "workgroup_id" ? vector : "u32"},`;
-    this.#insert(source.code.indexOf("(", entry.name.end) + 1, param);
+    this.#insert(this.#past("(", entry.name.end), param);
     return PREFIX + name;
   }
 
@@ -74,6 +74,15 @@ export class Rewrite {
       from = insertion.at;
     }
     return `${text}${source.code.slice(from)}\nconst ${PREFIX}binding = ${binding};\n${library}`;
+  }
+
+  /** Where the next such token ends. A comment may hold its like. */
+  #past(text: string, from: number): number {
+    const stream = new WeslStream(this.module.source.code);
+    stream.reset(from);
+    let token = stream.nextToken()!;
+    while (token.text !== text) token = stream.nextToken()!;
+    return token.start + text.length;
   }
 
   #insert(at: number, text: string, reach = 0): void {
