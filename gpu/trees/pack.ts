@@ -30,7 +30,7 @@ export async function packTree(
   if (options.kind === "kd-ropes") return buildKd(primitives, options, crew);
   const triangles = positions.length / 9;
   const spare = options.spatialSplits ? spareLeaves(triangles, primitives.count) : 0;
-  const tree = await buildSah(primitives, spare, crew);
+  const tree = await buildSah(primitives, {spare, polish: options.reinsertionPasses > 0}, crew);
   reinsert(tree, options.reinsertionPasses);
   return options.kind === "bvh8"
     ? packBvh8(tree, primitives, options, crew)

@@ -7,13 +7,12 @@ export const LEFT_OUT = -2;
 
 /** A pair's box may have this share of the area of its triangles' two boxes. */
 export const MAX_AREA_SHARE = 1.1;
-/** Those that fill their box well, as the halves of a quad do, get the first pick. */
-const FIRST_PICK_SHARE = 0.6;
+/** Those that fill their box well, as the halves of a quad do, get the earlier picks. */
+const PICKS = [0.6, 0.8, MAX_AREA_SHARE];
 
 /** Pairs the triangles that are alone, where two share an edge and fit a box well. */
 export function findPartners(neighbours: Neighbours, partners: Int32Array): void {
-  pick(FIRST_PICK_SHARE, neighbours, partners);
-  pick(MAX_AREA_SHARE, neighbours, partners);
+  for (const limit of PICKS) pick(limit, neighbours, partners);
 }
 
 function pick(limit: number, {across, shares}: Neighbours, partners: Int32Array): void {

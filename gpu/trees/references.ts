@@ -41,13 +41,13 @@ export class References {
     return total;
   }
 
-  /** Sets a box to hold the references from `start` up. */
-  bound(start: number, box: Boxes): void {
+  /** Sets a box to hold the references from `start` up, or one in every `stride`. */
+  bound(start: number, box: Boxes, stride = 1): void {
     const {boxes} = this;
     for (let axis = 0, end = 6 * this.count; axis < 3; axis++) {
       let low = Infinity;
       let high = -Infinity;
-      for (let at = 6 * start + axis; at < end; at += 6) {
+      for (let at = 6 * start + axis; at < end; at += 6 * stride) {
         if (boxes[at] < low) low = boxes[at];
         if (boxes[at + 3] > high) high = boxes[at + 3];
       }

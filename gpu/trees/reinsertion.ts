@@ -10,7 +10,7 @@ const MAX_SEARCH = 1000;
  * Lowers a hierarchy's SAH cost by moving subtrees to where they add the least area (Bittner and
  * others 2013), searching outward from where each is now (Meister and Bittner 2018).
  */
-export function reinsert(tree: Hierarchy, passes: number): void {
+export function reinsert(tree: Hierarchy, passes: number, maxDepth = MAX_DEPTH): void {
   if (passes === 0) return;
   const {boxes, children} = tree;
   const parents = new Int32Array(tree.count).fill(-1);
@@ -74,7 +74,7 @@ export function reinsert(tree: Hierarchy, passes: number): void {
   function move(node: number, target: number): void {
     let depth = 1 + Math.max(heights[node], heights[target]);
     for (let above = parents[target]; above >= 0; above = parents[above]) depth++;
-    if (depth > MAX_DEPTH) return;
+    if (depth > maxDepth) return;
     const parent = parents[node];
     const grandparent = parents[parent];
     replace(parent, siblingOf(node));

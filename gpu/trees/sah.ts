@@ -12,10 +12,10 @@ const MIN_PART_SIZE = 4096;
 
 type Branch = Hierarchy | Branch[];
 
-/** Builds padded boxes top-down by the SAH, making at most `spareLeaves` more by cutting. */
+/** Builds padded boxes top-down by the SAH, making at most `spare` more leaves by cutting. */
 export async function buildSah(
   primitives: Primitives,
-  spareLeaves: number,
+  effort: Pick<Part, "spare" | "polish">,
   crew: Crew
 ): Promise<Hierarchy> {
   const partSize = Math.max(MIN_PART_SIZE, primitives.count / PARTS);
@@ -30,7 +30,7 @@ export async function buildSah(
     return subtree;
   }
 
-  const trunk = await grow(wholeScene(primitives, spareLeaves));
+  const trunk = await grow({...wholeScene(primitives), ...effort});
   const tree = new GrowingHierarchy(nodes, shared(Float32Array, 6 * nodes));
   const attach = (branch: Branch): number =>
     Array.isArray(branch) ? tree.join(attach(branch[0]), attach(branch[1])) : tree.graft(branch);
@@ -38,10 +38,10 @@ export async function buildSah(
   return tree;
 }
 
-function wholeScene(scene: Primitives, spare: number): Part {
+function wholeScene(scene: Primitives): Omit<Part, "spare" | "polish"> {
   const {boxes} = scene;
   const primitives = indices(scene.count);
   const box = emptyBoxes(1);
   new References(boxes, primitives).bound(0, box);
-  return {boxes, primitives, depth: 0, spare, corners: scene.corners, sceneArea: halfArea(box, 0)};
+  return {boxes, primitives, depth: 0, corners: scene.corners, sceneArea: halfArea(box, 0)};
 }

@@ -4,6 +4,7 @@ import {GrowingHierarchy, type Hierarchy, MAX_DEPTH} from "./hierarchy.js";
 import {padBoxes} from "./leaves.js";
 import {ObjectSplit} from "./object-split.js";
 import {References} from "./references.js";
+import {reinsert} from "./reinsertion.js";
 import {SpatialSplit} from "./spatial-split.js";
 
 /** Cutting is tried where the children would overlap by this share of the scene's area. */
@@ -13,6 +14,8 @@ const MIN_LOCAL_OVERLAP = 0.5;
 /** Fewer references than this are not cut in a box with less than `SMALL` of the scene's area. */
 const FEW = 8;
 const SMALL = 1.5e-4;
+/** The largest nodes keep other threads waiting, and this many of their references show where to split. */
+const SAMPLE_SIZE = 16_384;
 
 /** A node that has yet to be split. It is plain data, so any thread can take it on. */
 export interface Part {
@@ -24,6 +27,8 @@ export interface Part {
   spare: number;
   corners: Float32Array;
   sceneArea: number;
+  /** Whether its subtree gets a pass of reinsertion, which the whole tree's passes spend on larger nodes. */
+  polish: boolean;
 }
 
 /** Splits a part once. */
@@ -48,6 +53,7 @@ export function finishPart(part: Part): Hierarchy {
   const tree = new GrowingHierarchy(2 * part.primitives.length);
   new Splitter(part).build(tree, 0, part.depth, part.spare);
   padBoxes(tree, part.corners);
+  if (part.polish) reinsert(tree, 1, MAX_DEPTH - part.depth);
   return tree;
 }
 
@@ -84,8 +90,10 @@ class Splitter {
     if (depth + 32 - Math.clz32(size) >= MAX_DEPTH) return half;
     const byObject = this.#byObject;
     const bySpace = this.#bySpace;
-    references.bound(start, this.#box);
-    byObject.find(references, start, this.#box);
+    // A spatial split can be weighed only against an exact cost.
+    const stride = spare < 1 ? Math.ceil(size / SAMPLE_SIZE) : 1;
+    references.bound(start, this.#box, stride);
+    byObject.find(references, start, this.#box, stride);
     if (byObject.cost === Infinity) return half;
     if (spare >= 1 && this.#childrenOverlap(size)) {
       bySpace.find(references, start, this.#box);
