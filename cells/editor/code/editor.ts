@@ -97,7 +97,7 @@ export class CodeEditor {
 
   unmount(): void {
     if (!this.view || this.view.hasFocus) return;
-    const height = this.view.dom.offsetHeight;
+    const height = this.view.contentHeight;
     this.#state = this.view.state;
     this.view.destroy();
     this.view = undefined;
