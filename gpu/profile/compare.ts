@@ -70,9 +70,7 @@ export function compare(before: StageProfile, after: StageProfile): Comparison {
   const moved = ({before: was, after: is}: LinePair): number =>
     Math.abs((is?.row?.share ?? 0) * after.cost - (was?.row?.share ?? 0) * before.cost);
   const least = (LEAST_CHANGE / 2) * Math.max(before.cost, after.cost);
-  const lines = pairs.filter(
-    (pair) => (pair.edited && (pair.before ?? pair.after)!.text.trim()) || moved(pair) > least
-  );
+  const lines = pairs.filter((pair) => pair.edited || moved(pair) > least);
   const matches = (a: Finding, b: Finding): boolean =>
     a.kind === b.kind && a.function === b.function && a.variable === b.variable;
   const missingFrom = ({findings}: StageProfile, finding: Finding): boolean =>
@@ -124,7 +122,8 @@ function pairLines(before: StageProfile, after: StageProfile): LinePair[] {
 function sidesOf({shaders, lines}: StageProfile, name?: string): Side[] {
   const rows = new Map(lines.filter(({shader}) => shader === name).map((row) => [row.line, row]));
   const texts = shaders.find((shader) => shader.name === name)?.code.split(/\r?\n/) ?? [];
-  return texts.map((text, index) => ({line: index + 1, text, row: rows.get(index + 1)}));
+  // Blank lines would match each other, and part an edited line from its replacement.
+  return texts.flatMap((text, i) => (text.trim() ? {line: i + 1, text, row: rows.get(i + 1)} : []));
 }
 
 function align(shader: string, before: Side[], after: Side[]): LinePair[] {

@@ -36,7 +36,7 @@ export interface RegisterEstimate extends RegisterUse {
  * holds in registers, and what it spends on addresses and on scheduling. See docs/profiler.md.
  */
 const HABITS = {
-  SIMD: {longestArray: 64, extra: 4, least: 4},
+  SIMD: {longestArray: 64, extra: 0, least: 4},
   SM: {longestArray: 0, extra: 12, least: 16}
 };
 
@@ -88,7 +88,9 @@ export function estimateRegisters(
     lines.set(key, {shader, line, live: Math.max(count, lines.get(key)?.live ?? 0)});
   }
 
-  const wanted = Math.max(least, Math.max(0, ...byOffset.values()) + extra);
+  // RADV reports the registers that it is handed, and NVIDIA's driver those that it uses.
+  const unit = chip.per === "SIMD" ? chip.registers.unit : 1;
+  const wanted = roundUp(Math.max(least, Math.max(0, ...byOffset.values()) + extra), unit);
   const registers = Math.min(wanted, chip.registers.max);
   const shared = usedVariables(module).filter(({space}) => space === "workgroup");
   return {
