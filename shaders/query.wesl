@@ -8,10 +8,11 @@ import package::trees::stack::{clearStack, forgetOverflow, overflowed};
 
 // The nearest hit, or with anyHit the first one found. A miss has t = -1.
 fn query(given: Ray, anyHit: bool) -> Hit {
+  var ray = Ray(given.origin, max(given.tmin, 0.0), given.direction, clamp(given.tmax, 0.0, FAR));
+  // No lane turns back here, so that lanes that came together are still together in `traverse`.
   if (!isTraceable(given)) {
-    return Hit(-1.0, MISS);
+    ray = Ray(vec3f(FAR), 0.0, vec3f(1.0), 0.0);
   }
-  let ray = Ray(given.origin, max(given.tmin, 0.0), given.direction, clamp(given.tmax, 0.0, FAR));
   clearStack();
   var hit = traverse(ray, anyHit);
   @if(shortStack) if (overflowed()) {

@@ -57,6 +57,7 @@ export const vocabulary = words({
   viewport: scoped(() => import("../views/viewport/viewport.js")),
   readPixels: scoped(() => import("../../gpu/tracer/render/render.js")),
   trace: scoped(() => import("../../gpu/tracer/trace.js")),
+  tune: perRun(() => import("../tracer/tune.js")),
   readHits: scoped(() => import("../../gpu/tracer/trace.js")),
 
   // The profiler

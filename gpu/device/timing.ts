@@ -17,8 +17,8 @@ const SOFTWARE_SAMPLES = 3;
 /** Browsers round timestamps to 0.07 ms, so a sample is the mean of runs that fill this long. */
 const SAMPLE_MS = 4;
 const MAX_TIMESTAMPS = 4096;
-/** An idle GPU lowers its clock, and takes about 0.3 s of work to raise it again. */
-const COOL_DOWN_MS = 1000;
+/** A GPU lowers its clock even if it works now and then, and takes about 0.3 s of work to raise it. */
+const COOL_DOWN_MS = 50;
 const WARM_UP_MS = 400;
 /** Runs shorter than this are submitted together, so that the GPU does not wait between them. */
 const SUBMISSION_MS = 100;

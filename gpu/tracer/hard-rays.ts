@@ -3,9 +3,19 @@ import {join} from "node:path";
 import {run} from "../device/job.js";
 import type {Scope} from "../device/scope.js";
 import {buildTree, type TreeOptions} from "../trees/build.js";
+import type {TreeKind} from "../trees/tree.js";
 import {sceneOf} from "./test-scenes.js";
 import {uploadRays} from "./rays.js";
 import {readHits, trace, type TraceOptions} from "./trace.js";
+import {traversals} from "./traversals.js";
+
+/** Each kind of tree with each of its traversals, and the tree that the GPU builds. */
+export function everyWalk(packetWidth: number): (Partial<TreeOptions> & {traversal?: string})[] {
+  const walks = Object.entries(traversals).flatMap(([kind, known]) =>
+    Object.keys(known).map((traversal) => ({kind: kind as TreeKind, traversal, packetWidth}))
+  );
+  return [...walks, {builder: "ploc"}];
+}
 
 /** The cases in a folder of NAME.tri, NAME.rays and NAME.hits. */
 export function hardCases(folder: string): string[] {
@@ -25,11 +35,17 @@ export async function wrongRays(
       new Float32Array(new Uint8Array(readFileSync(join(folder, `${name}.${extension}`))).buffer)
   );
   const tree = await buildTree(scope, sceneOf(positions), treeOptions);
+  // Only rays that are alike make a packet.
+  const copies = traceOptions.traversal === "packets" ? treeOptions.packetWidth! : 1;
+  const copied = new Float32Array(copies * rays.length).map(
+    (_, i) => rays[8 * Math.floor(i / 8 / copies) + (i % 8)]
+  );
   const wrong: string[] = [];
   for (const anyHit of [false, true]) {
-    const job = await trace(scope, tree, uploadRays(scope, rays, {anyHit}), traceOptions);
+    const job = await trace(scope, tree, uploadRays(scope, copied, {anyHit}), traceOptions);
     await run(scope, job);
-    (await readHits(scope, job)).t.forEach((t, ray) => {
+    (await readHits(scope, job)).t.forEach((t, place) => {
+      const ray = Math.floor(place / copies);
       const truth = expected[2 * ray];
       const agrees =
         t < 0 === truth < 0 && (anyHit || Math.abs(t - truth) <= 1e-4 * Math.abs(truth));

@@ -43,6 +43,7 @@ export const QUERY_RULES: Rules<QueryOptions> = {
 /** A tree and a traversal, ready for any kernel that imports shaders/query.wesl. */
 export interface Query {
   bindings: Record<string, Binding>;
+  /** A kernel whose lanes all call `query` at once says so by the condition `together`. */
   compile(options: KernelOptions): Promise<Kernel>;
 }
 
@@ -72,6 +73,7 @@ export async function prepareQuery(
         conditions: {
           ...tree.conditions,
           shortStack,
+          packets: Boolean(tree.conditions.packets && conditions?.together),
           separateNodes: nodeLayout === "arrays",
           separateTriangles: triangleLayout === "arrays",
           ...conditions

@@ -17,7 +17,7 @@ export interface TraceOptions extends QueryOptions, SortOptions {
   persistentWorkgroups?: number;
 }
 
-const DEFAULT_TRACE: TraceOptions = {
+export const DEFAULT_TRACE: TraceOptions = {
   ...DEFAULT_QUERY,
   ...DEFAULT_SORT,
   rayLayout: "struct",
@@ -61,7 +61,7 @@ export async function trace(
     label: "trace",
     main: shaders["rays/trace"],
     entryPoint: persistentWorkgroups ? "persistent" : "main",
-    conditions: {...conditions, sorted},
+    conditions: {...conditions, sorted, together: !persistentWorkgroups},
     overrides: {workgroupSize, anyHit: +rays.anyHit, raysMoved: +(options.sortMoves === "rays")}
   });
 

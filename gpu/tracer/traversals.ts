@@ -20,6 +20,18 @@ export const traversals: Record<TreeKind, Record<string, Shader>> = {
   bvh8: {capped: shaders["traversals/eight_wide"]}
 };
 
+/** The names of those that this device can run. */
+export function traversalsOn({features}: GPUDevice): Record<string, string[]> {
+  const runs = ({code}: Shader): boolean =>
+    features.has("subgroups") || !/^enable subgroups/m.test(code);
+  return Object.fromEntries(
+    Object.entries(traversals).map(([kind, known]) => [
+      kind,
+      Object.keys(known).filter((name) => runs(known[name]))
+    ])
+  );
+}
+
 /** A traversal names the kind of tree that it walks by importing from that tree's module. */
 const TREE_MODULES: Record<string, TreeKind> = {
   kd: "kd-ropes",

@@ -13,18 +13,25 @@ override raysMoved = false;
 @group(0) @binding(3) var<storage> order: array<vec2u>;
 @group(0) @binding(4) var<storage, read_write> taken: atomic<u32>;
 
+// A lane past the end traces a ray of no length.
 fn traceOne(place: u32) {
-  @if(sorted) let index = order[itemAt(place)].y;
-  @else let index = itemAt(place);
-  let hit = query(loadRay(select(index, itemAt(place), raysMoved)), anyHit);
-  hits[index] = vec2u(bitcast<u32>(hit.t), hit.triangle);
+  let item = itemAt(min(place, share.count - 1));
+  @if(sorted) let index = order[item].y;
+  @else let index = item;
+  var ray = loadRay(select(index, item, raysMoved));
+  ray.direction = select(vec3f(), ray.direction, place < share.count);
+  let hit = query(ray, anyHit);
+  if (place < share.count) {
+    hits[index] = vec2u(bitcast<u32>(hit.t), hit.triangle);
+  }
 }
 
+// All of a workgroup's lanes trace or none does, which packets need.
 @compute @workgroup_size(workgroupSize)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-  let place = flatIndex(id, workgroupSize);
-  if (place < share.count) {
-    traceOne(place);
+fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
+  let first = flatIndex(group, 1) * workgroupSize;
+  if (first < share.count) {
+    traceOne(first + lane);
   }
 }
 

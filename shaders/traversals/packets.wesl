@@ -1,6 +1,10 @@
 // When a subgroup's rays are nearly alike, as eye rays are, they walk the tree as one packet: each lane
 // tests one of a wide node's 32 children against a beam around all the rays, so that one step does the
 // work of five binary ones. Other rays, and packets that find too much, go on alone.
+//
+// Subgroup operations are quick only where the compiler can prove that all lanes run them. So every
+// branch here is on a value that the subgroup shares, and a kernel whose lanes come one by one gets
+// no packets.
 
 @if(packets) import package::geometry::boxes::enters;
 import package::geometry::ray::{Hit, MISS, Ray};
@@ -9,7 +13,7 @@ import package::geometry::ray::{Hit, MISS, Ray};
 import package::traversals::capped;
 @if(packets) import package::trees::leaves::{intersectLeaf, isInner};
 @if(packets) import package::trees::packet_nodes::{
-  allLanesPresent, areAlike, beamOf, beamSpan, packetNodes, packetRoot
+  allPresent, areAlike, beamOf, beamSpan, packetLanes, packetNodes, packetRoot
 };
 
 // A packet gives up at a node with more children than this in its beam, or after so many steps.
@@ -37,15 +41,16 @@ fn traverse(ray: Ray, anyHit: bool) -> Hit {
 @if(packets) @diagnostic(off, subgroup_uniformity)
 fn walkTogether(ray: Ray, anyHit: bool, hit: ptr<function, Hit>) -> bool {
   let lane = subgroupExclusiveAdd(1i);
+  let lanes = packetLanes();
   let beam = beamOf(ray);
   let shear = shearOf(ray);
   var limit = subgroupMax(bitcast<i32>(hit.t)) | 31;
   // The stack is in registers, the newest level first.
   var open = array(Entry(NONE), Entry(NONE), Entry(NONE));
   var depth = 0u;
-  var at = packetRoot();
+  var at = subgroupBroadcastFirst(packetRoot());
   for (var step = 0u; step < MOST_STEPS; step++) {
-    if (!allLanesPresent()) {
+    if (!allPresent(lanes)) {
       break;
     }
     if (isInner(at)) {
@@ -74,9 +79,9 @@ fn walkTogether(ray: Ray, anyHit: bool, hit: ptr<function, Hit>) -> bool {
       }
     }
     if (nearest > limit) {
-      return allLanesPresent();
+      return allPresent(lanes);
     }
-    at = subgroupShuffle(open[0].y, nearest & 31);
+    at = subgroupBroadcastFirst(subgroupShuffle(open[0].y, nearest & 31));
     open[0].x = select(open[0].x, NONE, open[0].x == nearest);
   }
   return false;

@@ -33,10 +33,15 @@ fn packetRoot() -> i32 {
   return bitcast<i32>(packetNodes[0].centre.w);
 }
 
-// Whether every lane that tests a child is here. WGSL does not promise that lanes stay together.
+// A bit for each lane that tests a child.
+fn packetLanes() -> u32 {
+  return 0xffffffffu >> (32 - packetNodes[0].centre.y);
+}
+
+// WGSL does not promise that lanes stay together.
 @diagnostic(off, subgroup_uniformity)
-fn allLanesPresent() -> bool {
-  return firstTrailingBit(~subgroupBallot(true).x) >= packetNodes[0].centre.y;
+fn allPresent(lanes: u32) -> bool {
+  return (subgroupBallot(true).x & lanes) == lanes;
 }
 
 @diagnostic(off, subgroup_uniformity)
@@ -55,7 +60,7 @@ fn areAlike(ray: Ray) -> bool {
 fn beamOf(ray: Ray) -> Beam {
   let inverse = reciprocal(ray.direction);
   let size = bitcast<vec3u>(abs(inverse));
-  let mirror = sign(ray.direction);
+  let mirror = subgroupBroadcastFirst(select(vec3f(1.0), vec3f(-1.0), ray.direction < vec3f()));
   let origin = subgroupBroadcastFirst(ray.origin);
   let spread = bitcast<vec3f>(subgroupMax(bitcast<vec3u>(abs(ray.origin - origin))));
   return Beam(mirror, origin * mirror, spread, bitcast<vec3f>(subgroupMin(size)), bitcast<vec3f>(subgroupMax(size)));
