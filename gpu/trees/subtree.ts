@@ -11,8 +11,7 @@ import {SpatialSplit} from "./spatial-split.js";
 const MIN_OVERLAP = 3e-5;
 /** It is also tried where they would overlap by this share of their node's, however small that is. */
 const MIN_LOCAL_OVERLAP = 0.5;
-/** Fewer references than this are not cut in a box with less than `SMALL` of the scene's area. */
-const FEW = 8;
+/** A box with less than this share of the scene's area is small. */
 const SMALL = 1.5e-4;
 /** The largest nodes keep other threads waiting, and this many of their references show where to split. */
 const SAMPLE_SIZE = 16_384;
@@ -25,6 +24,8 @@ export interface Part {
   depth: number;
   /** How many more references its subtree may make by cutting. */
   spare: number;
+  /** Fewer references than this are not cut in a small box. */
+  few: number;
   corners: Float32Array;
   sceneArea: number;
   /** Whether its subtree gets a pass of reinsertion, which the whole tree's passes spend on larger nodes. */
@@ -63,13 +64,15 @@ class Splitter {
   readonly #byObject = new ObjectSplit();
   readonly #bySpace: SpatialSplit;
   readonly #sceneArea: number;
+  readonly #few: number;
   readonly #box = emptyBoxes(1);
   readonly #overlap = emptyBoxes(1);
 
-  constructor({boxes, primitives, corners, sceneArea}: Part) {
+  constructor({boxes, primitives, corners, sceneArea, few}: Part) {
     this.references = new References(boxes, primitives);
     this.#bySpace = new SpatialSplit(corners);
     this.#sceneArea = sceneArea;
+    this.#few = few;
   }
 
   /** Makes a subtree of the references from `start` up, cutting until `spent` reaches `limit`. */
@@ -120,7 +123,7 @@ class Splitter {
     if (size <= 2) return true;
     if (size > MAX_CLUSTER || depth + size >= MAX_DEPTH) return false;
     if (spare < 1) return true;
-    if (size >= FEW) return false;
+    if (size >= this.#few) return false;
     this.references.bound(start, this.#box);
     return halfArea(this.#box, 0) < SMALL * this.#sceneArea;
   }
@@ -132,6 +135,6 @@ class Splitter {
     overlapBox(overlap, 0, this.#byObject.boxes, 6);
     const area = isEmpty(overlap, 0) ? 0 : halfArea(overlap, 0);
     if (area > MIN_OVERLAP * this.#sceneArea) return true;
-    return size >= FEW && area > MIN_LOCAL_OVERLAP * halfArea(this.#box, 0);
+    return size >= this.#few && area > MIN_LOCAL_OVERLAP * halfArea(this.#box, 0);
   }
 }
