@@ -32,7 +32,7 @@ export type Crew = <Name extends keyof Tasks>(
 export type Hand = (order: Order) => Promise<unknown>;
 
 /** A thread has to start and compile the builder for itself, which fewer triangles do not repay. */
-const TRIANGLES_A_HAND = 30_000;
+const TRIANGLES_A_HAND = 20_000;
 const MAX_HANDS = 12;
 
 export function carryOut({name, input}: Order): unknown {

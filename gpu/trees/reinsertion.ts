@@ -2,7 +2,7 @@ import {copyBox, emptyBoxes, growBox, halfArea, unionArea} from "./boxes.js";
 import {type Hierarchy, MAX_DEPTH, refit, topDown} from "./hierarchy.js";
 
 /** Each pass moves this many of the largest nodes, where most of the cost lies. */
-const CANDIDATES = 40_000;
+const CANDIDATES = 25_000;
 /** A search gives up after this many nodes, which happens only where all the boxes overlap. */
 const MAX_SEARCH = 1000;
 
@@ -99,14 +99,20 @@ export function reinsert(tree: Hierarchy, passes: number, maxDepth = MAX_DEPTH):
 }
 
 /** The candidates, largest first. */
-function largestNodes(areas: Float64Array): number[] {
+function largestNodes(areas: Float64Array): Int32Array {
   // A sample is enough to find about where the largest end.
-  const step = Math.ceil(areas.length / 4096);
-  const sample = Float64Array.from({length: areas.length / step}, (_, i) => areas[i * step]);
+  const step = Math.ceil(areas.length / 1024);
+  const sample = new Float64Array(Math.floor(areas.length / step)).map((_, i) => areas[i * step]);
   const least = sample.sort().at(-Math.ceil(CANDIDATES / step)) ?? 0;
-  const nodes: number[] = [];
-  for (let node = 0; node < areas.length; node++) if (areas[node] >= least) nodes.push(node);
-  return nodes
-    .sort((a, b) => (areas[a] > areas[b] ? -1 : +(areas[a] < areas[b])))
-    .slice(0, CANDIDATES);
+  // With each node's number in the low word of its area, the engine's own sort does the work.
+  const keys = new Float64Array(areas.length);
+  const words = new Int32Array(keys.buffer);
+  let count = 0;
+  for (let node = 0; node < areas.length; node++) {
+    if (!(areas[node] >= least)) continue;
+    keys[count] = areas[node];
+    words[2 * count++] = node;
+  }
+  keys.subarray(0, count).sort().reverse();
+  return new Int32Array(Math.min(count, CANDIDATES)).map((_, i) => words[2 * i]);
 }
