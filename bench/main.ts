@@ -7,6 +7,12 @@ import {readSceneFile} from "../cli/scene-file.js";
 import {withGpu} from "../cli/with-gpu.js";
 import type {Scope} from "../gpu/device/scope.js";
 import type {Scene} from "../gpu/scene/scene.js";
+import {
+  benchmarkBuildGrowth,
+  benchmarkCpuBuilds,
+  benchmarkGpuBuilds,
+  benchmarkTrees
+} from "./building.js";
 import {benchmarkEditor} from "./editor.js";
 import {benchmarkLive} from "./live.js";
 import {benchmarkGrowth, benchmarkLoading} from "./loading.js";
@@ -25,7 +31,16 @@ interface Bench {
 
 const PARTS: Record<string, (bench: Bench) => Promise<unknown>> = {
   tracing: ({scope, scenes, peers}) => benchmarkTracing(scope, scenes, peers),
-  loading: async () => ({dragon: await benchmarkLoading(), growth: await benchmarkGrowth()}),
+  building: async ({scope, scenes}) => ({
+    cpu: await benchmarkCpuBuilds(scenes),
+    gpu: await benchmarkGpuBuilds(scope, scenes)
+  }),
+  trees: ({scope, scenes}) => benchmarkTrees(scope, scenes),
+  growth: async ({scope}) => ({
+    loading: await benchmarkGrowth(),
+    building: await benchmarkBuildGrowth(scope)
+  }),
+  loading: benchmarkLoading,
   profiler: ({scope, scenes}) => benchmarkProfiler(scope, Object.values(scenes)[0]),
   live: ({paths}) => benchmarkLive(paths[0]),
   editor: benchmarkEditor

@@ -24,6 +24,11 @@ interface Summary {
   adapter: Adapter;
 }
 
+const EXAMPLES = `
+Examples:
+  warpbook trace room.glb camera.rays -o camera.hits
+  warpbook trace room.glb shadow.rays -o shadow.hits --any --timed --json`;
+
 export const traceCommand = new Command("trace")
   .description("cast a file of rays at a scene")
   .argument("<scene>", "a mesh file")
@@ -35,6 +40,7 @@ export const traceCommand = new Command("trace")
   )
   .option("--timed", "warm up for a second, then take the median of 20 runs")
   .option("--json", "print one JSON object")
+  .addHelpText("after", EXAMPLES)
   .action(async (scenePath: string, raysPath: string, flags: Flags) => {
     const summary = await withGpu((scope) => castFile(scope, scenePath, raysPath, flags));
     console.log(flags.json ? JSON.stringify(summary) : describe(summary));
@@ -52,7 +58,9 @@ async function castFile(
     import("../../gpu/tracer/trace.js")
   ]);
   const rays = uploadRays(scope, await readRays(raysPath), {anyHit: flags.any});
-  const tree = await buildTree(scope, await readSceneFile(scenePath), {kind: flags.tree});
+  const tree = await buildTree(scope, await readSceneFile(scenePath, {textures: false}), {
+    kind: flags.tree
+  });
   const job = await trace(scope, tree, rays);
   const pace = flags.timed ? {runs: 20, warmUpMs: 1000} : {runs: 1, warmUpMs: 0};
   const traceMs = rays.count > 0 ? await timeBatch(scope, job, pace) : 0;

@@ -26,9 +26,15 @@ export async function openDawn({minimal, toggles = []}: DawnOptions = {}): Promi
   process.env.NODEVICE_SELECT ??= "1";
   const manifest = SWIFTSHADER_MANIFESTS.find((path) => existsSync(path));
   if (manifest) process.env.VK_ADD_DRIVER_FILES ??= manifest;
-  const flags = ["disable-dawn-features=timestamp_quantization"];
-  if (toggles.length > 0) flags.push(`enable-dawn-features=${toggles.join(",")}`);
-  const instance = create(flags);
-  instances.push(instance);
-  return openGpu(instance, {minimal});
+  const open = (...disabled: string[]): Promise<Gpu> => {
+    const flags = [`disable-dawn-features=${disabled.join(",")}`];
+    if (toggles.length > 0) flags.push(`enable-dawn-features=${toggles.join(",")}`);
+    instances.push(create(flags));
+    return openGpu(instances.at(-1)!, {minimal});
+  };
+  const gpu = await open("timestamp_quantization");
+  if (!gpu.adapter.software) return gpu;
+  // SwiftShader takes seconds to compile its own zeroing of a workgroup array.
+  gpu.device.destroy();
+  return open("timestamp_quantization", "use_vulkan_zero_initialize_workgroup_memory_extension");
 }
