@@ -44,7 +44,8 @@ export async function openStartPage(): Promise<void> {
 }
 
 function card({notebook, title, description, picture, report}: Listed): Element {
-  const image = picture && html`<img src=${fileAddress(picture, notebook)} alt="" />`;
+  const image =
+    picture && html`<img src=${fileAddress(picture, notebook)} alt="" loading="lazy" />`;
   return html`<li>
     <a href=${pageOf(notebook)}>
       <div class="picture">${image}</div>

@@ -4,7 +4,7 @@ import type {Recording} from "./recordings.js";
 import "./recording.css";
 
 /** The facts of a run, in a line. */
-export function describeRun({date, browser, warpbook, settings}: Provenance): string {
+function describeRun({date, browser, warpbook, settings}: Provenance): string {
   const set = Object.entries(settings).map(([name, value]) => `${name} = ${value}`);
   return [date.slice(0, 10), browser, `warpbook ${warpbook}`, ...set].join(" · ");
 }

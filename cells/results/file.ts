@@ -4,7 +4,7 @@ import type {Adapter} from "../../gpu/device/gpu.js";
 
 export const FORMAT = "warpbook-results";
 export const VERSION = 1;
-export const MAX_RESULTS_BYTES = 200e6;
+const MAX_RESULTS_BYTES = 200e6;
 
 export type Row = Record<string, unknown>;
 

@@ -181,6 +181,30 @@ test("a WGSL error shows at its line in the WGSL cell, until it is mended", asyn
   expect(await tab.cell(1).locator(".at-fault").count()).toBe(0);
 });
 
+test("the profiler's margin stays with its line while the kernel is edited", async () => {
+  const text = `@group(0) @binding(0) var<storage, read_write> a: array<f32, 512>;
+    @compute @workgroup_size(32) fn main(@builtin(local_invocation_index) i: u32) {
+      a[i * 8] = 1;
+    }`;
+  const tab = await browser.open([
+    {type: "wgsl", name: "kernel", text},
+    "profileView((await profile(await kernelJob(kernel, {workgroups: 1})))[0])"
+  ]);
+  const note = tab.cell(1).locator(".cm-line", {hasText: "a[i * 8]"}).locator(".margin-note");
+  expect(await note.innerText()).toContain("32/4");
+  await tab.press(
+    "Enter",
+    "ControlOrMeta+End",
+    "ArrowUp",
+    "End",
+    "Enter",
+    "ArrowUp",
+    "Home",
+    "Enter"
+  );
+  expect(await note.innerText()).toContain("32/4");
+});
+
 test("completion, hover docs and type errors know our words, Plot, WebGPU, other cells and WGSL", async () => {
   browser.write("ray.ts", "export const ray = {origin: 1};");
   const tab = await browser.open([

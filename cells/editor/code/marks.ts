@@ -1,12 +1,5 @@
-import {type Range, RangeSet, StateEffect, StateField, type Text} from "@codemirror/state";
-import {
-  Decoration,
-  type DecorationSet,
-  EditorView,
-  gutter,
-  GutterMarker,
-  WidgetType
-} from "@codemirror/view";
+import {MapMode, type Range, RangeSet, StateEffect, StateField, type Text} from "@codemirror/state";
+import {Decoration, type DecorationSet, EditorView, WidgetType} from "@codemirror/view";
 import {html} from "../dom.js";
 
 /** Replaces the decorations of one kind, such as faults or matches. */
@@ -49,32 +42,44 @@ export function faultMarks(doc: Text, line: number, message?: string): Range<Dec
   return [tint, Decoration.widget({widget: new Message(message), block: true, side: 1}).range(to)];
 }
 
-class Note extends GutterMarker {
-  constructor(readonly node: Node) {
+class Note extends WidgetType {
+  constructor(readonly node: HTMLElement) {
     super();
   }
 
-  override toDOM(): Node {
+  toDOM(): HTMLElement {
     return this.node;
   }
 }
 
-/** Replaces the nodes beside the lines, which count from 1. */
-export const setMargin = StateEffect.define<ReadonlyMap<number, Node>>();
+/** Replaces the notes at the right ends of lines, which count from 1. */
+export const setMargin = StateEffect.define<ReadonlyMap<number, HTMLElement>>();
 
-export const margin = StateField.define<RangeSet<GutterMarker>>({
-  create: () => RangeSet.empty,
+/** A note goes where its line's first character does, so that Enter never parts them. */
+export const margin = StateField.define<{anchor: number; note: Decoration}[]>({
+  create: () => [],
   update(notes, {changes, effects, newDoc}) {
-    const given = effects.findLast((effect) => effect.is(setMargin))?.value;
-    if (!given) return notes.map(changes);
-    const lines = [...(given as ReadonlyMap<number, Node>)].filter(
-      ([n]) => n >= 1 && n <= newDoc.lines
-    );
-    return RangeSet.of(
-      lines.map(([n, node]) => new Note(node).range(newDoc.line(n).from)),
-      true
-    );
+    const given: ReadonlyMap<number, HTMLElement> | undefined = effects.findLast((effect) =>
+      effect.is(setMargin)
+    )?.value;
+    if (!given) {
+      return notes.flatMap(({anchor, note}) => {
+        const moved = changes.mapPos(anchor, 1, MapMode.TrackAfter);
+        return moved === null ? [] : {anchor: moved, note};
+      });
+    }
+    return [...given]
+      .filter(([line]) => line >= 1 && line <= newDoc.lines)
+      .map(([line, node]) => ({
+        anchor: newDoc.line(line).from + newDoc.line(line).text.search(/\S|$/),
+        note: Decoration.widget({widget: new Note(node), side: 1})
+      }));
   },
   provide: (field) =>
-    gutter({class: "margin", side: "after", markers: ({state}) => state.field(field)})
+    EditorView.decorations.compute([field], (state) =>
+      Decoration.set(
+        state.field(field).map(({anchor, note}) => note.range(state.doc.lineAt(anchor).to)),
+        true
+      )
+    )
 });
