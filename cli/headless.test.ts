@@ -34,6 +34,13 @@ test("parameters override variables and inputs, and values come back as JSON", a
   expect(values.size).toBe(adapter.software ? "small" : "full");
 });
 
+test("a parameter that its input does not offer is taken, with a warning", async () => {
+  const {values, warnings} = await run(["const size = view(sizePicker());"], {
+    params: {size: "smal"}
+  });
+  expect([values.size, warnings]).toEqual(["smal", [expect.stringContaining("only: small, full")]]);
+});
+
 test("an unknown name is an error that lists the known ones", async () => {
   const {errors} = await run(["const b = 1, a = 2;"], {params: {c: 1}});
   expect(errors).toEqual([{message: "the notebook has no variable c. It has: a, b"}]);

@@ -74,7 +74,7 @@ test.each(pages.filter((page) => examplesOf(page).length > 0))(
 test("vocabulary.md has every word", () => {
   const page = read("vocabulary.md");
   expect(
-    Object.keys(vocabulary).filter((word) => !new RegExp(`[\`(]${word}\\b`).test(page))
+    Object.keys(vocabulary).filter((word) => !new RegExp(`\`(await )?${word}\\b`).test(page))
   ).toEqual([]);
 });
 

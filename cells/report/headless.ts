@@ -10,6 +10,7 @@ import {planShard} from "../results/shard.js";
 import {currentGpu} from "../runtime/device.js";
 import {Engine} from "../runtime/engine.js";
 import {messageOf} from "../runtime/fault.js";
+import {overrideWarnings} from "../runtime/inputs.js";
 import {Memory} from "../runtime/memory.js";
 import {fetchNotebook} from "../runtime/notebooks.js";
 import {currentNotebook} from "../runtime/server.js";
@@ -64,7 +65,7 @@ async function runAll(request: Request, outcome: Outcome): Promise<void> {
   await engine.settled();
 
   outcome.errors = monitor.failures();
-  outcome.warnings = shard ? [] : await overlayWarnings();
+  outcome.warnings = [...overrideWarnings(), ...(shard ? [] : await overlayWarnings())];
   for (const name of print ?? engine.graph.names) {
     if (engine.get(engine.graph.declarer(name)!)?.status.state !== "done") continue;
     outcome.values[name] = toJson(await engine.value(name), print ? Infinity : SMALL_PARTS);

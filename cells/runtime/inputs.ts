@@ -68,6 +68,15 @@ export function overrideInput(input: Input, param: unknown): unknown {
   return param;
 }
 
+/** Says which parameters are none of their input's choices, as a slip of the keys would be. */
+export function overrideWarnings(): string[] {
+  return [...document.querySelectorAll<HTMLElement>("[data-override]")].flatMap((input) => {
+    const labels = [...choices(input).keys()].join(", ");
+    const param = `${input.dataset.input}=${input.dataset.override}`;
+    return labels ? `${param} was taken as it is, though its input offers only: ${labels}` : [];
+  });
+}
+
 type Choice = HTMLOptionElement | HTMLInputElement;
 
 function choices(input: Element): Map<string, Choice> {

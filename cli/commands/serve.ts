@@ -11,6 +11,7 @@ const USUAL_PORTS = Array.from({length: 20}, (_, index) => 4732 + index);
 export const serve = new Command("serve")
   .description("open the editor on a folder or a notebook (the default command)")
   .argument("[target]", "a folder, a notebook's path, or a shipped notebook's name", ".")
+  .showHelpAfterError("For the other commands, see warpbook --help")
   .option("--port <N>", "listen on this port of the loopback address", parsePort)
   .option("--no-open", "only print the address")
   .option("--overlay <FILE...>", "show these results files beside the notebook's own results")
