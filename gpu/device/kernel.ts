@@ -29,6 +29,7 @@ const CACHED_KERNELS = 128;
 
 /** Links and compiles a kernel. A fault in it is a ShaderError. */
 export async function compileKernel(scope: Scope, options: KernelOptions): Promise<Kernel> {
+  await scope.giveWay();
   const {label, entryPoint = "main", overrides = {}, ...program} = options;
   const source = {label, entryPoint, overrides, ...(await linkProgram(program))};
   const cache = caches.get(scope.device) ?? new Recent<Compiled>(CACHED_KERNELS);

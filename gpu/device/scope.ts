@@ -9,6 +9,7 @@ export class Scope {
   readonly #controller = new AbortController();
   readonly #resources = new Set<Resource>();
   #leaveParent = (): void => {};
+  #urgent = false;
 
   constructor(readonly gpu: Gpu) {}
 
@@ -33,6 +34,7 @@ export class Scope {
   child(): Scope {
     const child = new Scope(this.gpu);
     const handle = this.own({destroy: () => child.dispose()});
+    child.#urgent = this.#urgent;
     child.#leaveParent = () => void this.#resources.delete(handle);
     return child;
   }
@@ -47,11 +49,25 @@ export class Scope {
     }
   }
 
+  /** Runs what the user is waiting to see, in a child scope. Other scopes hold back meanwhile. */
+  urgently<T>(task: (scope: Scope) => Promise<T>): Promise<T> {
+    const child = this.child();
+    child.#urgent = true;
+    const work = task(child);
+    this.gpu.turns.addUrgent(work);
+    return work;
+  }
+
+  async giveWay(): Promise<void> {
+    if (!this.#urgent) await this.gpu.turns.urgentWork;
+  }
+
   /**
    * Runs the task with the GPU to itself, and rejects if WebGPU objects to anything it does.
    * Turns do not nest. Keep them short: the live picture waits in the same queue.
    */
-  turn<T>(task: () => T | Promise<T>): Promise<T> {
+  async turn<T>(task: () => T | Promise<T>): Promise<T> {
+    await this.giveWay();
     return this.gpu.turns.take(this.signal, async () => {
       this.device.pushErrorScope("out-of-memory");
       this.device.pushErrorScope("validation");

@@ -54,10 +54,12 @@ export async function prepareQuery(
 ): Promise<Query> {
   const {nodeLayout, triangleLayout} = options;
   const traversal = traversalFor(tree.kind, options.traversal);
-  const shortStack = tree.kind === "bvh2" || tree.kind === "bvh4";
+  const sized = tree.kind === "bvh2" || tree.kind === "bvh4";
   // With room for the two ends, and rounded so that similar trees share a compiled kernel.
-  const step = shortStack ? 128 : 8;
+  const step = sized ? 128 : 8;
   const fullStackSize = Math.ceil((tree.stackSize + 2) / step) * step;
+  const packs = (conditions: KernelOptions["conditions"]): boolean =>
+    Boolean(tree.conditions.packets && conditions?.together);
   const {nodes, primitives} = tree.buffers;
   return {
     bindings: {
@@ -72,14 +74,14 @@ export async function prepareQuery(
         modules: {...shaders, traversal, ...modules, ...options.modules},
         conditions: {
           ...tree.conditions,
-          shortStack,
-          packets: Boolean(tree.conditions.packets && conditions?.together),
+          shortStack: sized && (packs(conditions) || options.stackSize < tree.stackSize + 2),
+          packets: packs(conditions),
           separateNodes: nodeLayout === "arrays",
           separateTriangles: triangleLayout === "arrays",
           ...conditions
         },
         constants: {
-          STACK_SIZE: shortStack ? options.stackSize : fullStackSize,
+          STACK_SIZE: sized ? options.stackSize : fullStackSize,
           FULL_STACK_SIZE: fullStackSize,
           LEAF_SIZE: tree.leafSize,
           ...constants

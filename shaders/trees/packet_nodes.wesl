@@ -1,6 +1,6 @@
 // The wide nodes that packets walk, and the beam that stands for all of a packet's rays.
 
-import package::geometry::boxes::{ALLOWANCE, Span};
+import package::geometry::boxes::{ALLOWANCE, Slabs, Span};
 import package::geometry::ray::{Ray, largest, reciprocal};
 
 enable subgroups;
@@ -20,17 +20,19 @@ struct Child {
 // The most that a packet's directions may differ, as a share of their length.
 const FAN = 0.02;
 
-// Bounds on the rays' origins and inverse directions, in a mirror that makes all directions positive.
+// The slabs of two rays that may not exist: one that enters every box first, one that leaves it last.
 struct Beam {
-  mirror: vec3f,
-  origin: vec3f,
-  spread: vec3f,
-  least: vec3f,
-  most: vec3f,
+  first: Slabs,
+  last: Slabs,
 }
 
 fn packetRoot() -> i32 {
   return bitcast<i32>(packetNodes[0].centre.w);
+}
+
+// Lanes beyond the node's last child get that one again.
+fn loadChild(reference: i32, lane: i32) -> Child {
+  return packetNodes[(reference >> 5) + min(lane, reference & 31)];
 }
 
 // A bit for each lane that tests a child.
@@ -51,27 +53,32 @@ fn areAlike(ray: Ray) -> bool {
   return subgroupAll(
     (largest(abs(ray.direction - direction)) <= FAN * largest(abs(direction)))
     & (largest(abs(ray.origin - origin)) <= bitcast<f32>(packetNodes[0].centre.x))
-    & all(ray.direction * direction > vec3f())
+    & all(reciprocal(ray.direction) * direction > vec3f())
   );
 }
 
 // Positive floats are ordered as their bits are, and GPUs reduce integers in one instruction.
 @diagnostic(off, subgroup_uniformity)
 fn beamOf(ray: Ray) -> Beam {
-  let inverse = reciprocal(ray.direction);
-  let size = bitcast<vec3u>(abs(inverse));
-  let mirror = subgroupBroadcastFirst(select(vec3f(1.0), vec3f(-1.0), ray.direction < vec3f()));
+  let inverse = bitcast<vec3u>(reciprocal(ray.direction));
+  // The lanes' signs agree, so these have the least and the greatest size.
+  let least = bitcast<vec3f>(subgroupMin(inverse));
+  let most = bitcast<vec3f>(subgroupMax(inverse));
   let origin = subgroupBroadcastFirst(ray.origin);
   let spread = bitcast<vec3f>(subgroupMax(bitcast<vec3u>(abs(ray.origin - origin))));
-  return Beam(mirror, origin * mirror, spread, bitcast<vec3f>(subgroupMin(size)), bitcast<vec3f>(subgroupMax(size)));
+  return Beam(
+    Slabs(least, min(-origin * least - spread * abs(least), vec3f(3e38))),
+    Slabs(most, min(-origin * most + spread * abs(most), vec3f(3e38))),
+  );
 }
 
 // No ray of the beam enters the box sooner or leaves it later.
 fn beamSpan(child: Child, beam: Beam, limit: i32) -> Span {
-  let middle = fma(bitcast<vec3f>(child.centre.xyz), beam.mirror, -beam.origin);
-  let half = child.half.xyz + beam.spread;
-  let near = bitcast<vec3i>((middle - half) * beam.least);
-  let far = bitcast<vec3i>((middle + half) * beam.most);
+  let centre = bitcast<vec3f>(child.centre.xyz);
+  let first = beam.first;
+  let last = beam.last;
+  let near = bitcast<vec3i>(fma(child.half.xyz, -abs(first.inverse), fma(centre, first.inverse, first.offset)));
+  let far = bitcast<vec3i>(fma(child.half.xyz, abs(last.inverse), fma(centre, last.inverse, last.offset)));
   return Span(
     max(max(near.x, near.y), max(near.z, 0)),
     min(min(far.x, min(far.y, far.z)) + ALLOWANCE, limit),

@@ -26,10 +26,18 @@ const viewpoints = new WeakMap<Scene, {camera: Camera; showSteps: boolean}>();
  * A live picture of a tree's scene, to orbit by dragging, with a switch for the steps a pixel. It
  * takes `render`'s options, and resolves when the first frame is drawn.
  */
-export async function viewport(
+export function viewport(
   scope: Scope,
   tree: Tree,
-  given: Partial<ViewportOptions> = {}
+  options: Partial<ViewportOptions> = {}
+): Promise<HTMLElement> {
+  return scope.urgently((scope) => openViewport(scope, tree, options));
+}
+
+async function openViewport(
+  scope: Scope,
+  tree: Tree,
+  given: Partial<ViewportOptions>
 ): Promise<HTMLElement> {
   const {software} = scope.gpu.adapter;
   const noisy = (given.renderer ?? "whitted") !== "whitted";

@@ -76,7 +76,9 @@ export async function createRenderer(
   tree: Tree,
   given: Partial<RenderOptions> = {}
 ): Promise<Renderer> {
-  const options = {...DEFAULTS, ...checkOptions("render", given, DEFAULTS, RULES)};
+  // One kernel zeroes its stack once for all of a pixel's rays, and compiles sooner if none can overflow.
+  const stackSize = given.schedule === "wavefront" ? DEFAULTS.stackSize : 64;
+  const options = {...DEFAULTS, ...checkOptions("render", given, {...DEFAULTS, stackSize}, RULES)};
   const {scene} = tree;
   const {module, branches, emitters, bounces} = RENDERERS[options.renderer];
   const query = await prepareQuery(scope, tree, options);
