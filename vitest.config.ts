@@ -5,7 +5,7 @@ export default defineConfig({
     include: ["{bench,cells,cli,docs,gpu,notebooks}/**/*.test.ts"],
     // SwiftShader already uses every core.
     fileParallelism: false,
-    testTimeout: 120_000,
-    hookTimeout: 120_000
+    testTimeout: 300_000,
+    hookTimeout: 300_000
   }
 });

@@ -32,7 +32,7 @@ let packed;
 
 beforeAll(async () => {
   // Packing builds, which in the checkout would empty dist/ under whatever is using it.
-  const filter = (path) => !/^(node_modules|dist|\.git)$/.test(relative(packageRoot, path));
+  const filter = (path) => !/^(node_modules|dist|bench|\.\w+)$/.test(relative(packageRoot, path));
   cpSync(packageRoot, source, {recursive: true, filter});
   symlinkSync(join(packageRoot, "node_modules"), join(source, "node_modules"));
   const printed = await succeed(
@@ -50,7 +50,7 @@ beforeAll(async () => {
     "--no-audit",
     join(folder, packed.filename)
   ]);
-}, 400_000);
+});
 
 test("the tarball is under 10 MB, with licences and without tests", () => {
   expect(packed.size).toBeLessThan(10e6);
@@ -89,7 +89,7 @@ test("it exports the main notebook, with its picture and plots", async () => {
   const report = readFileSync(join(cwd, "report.html"), "utf8");
   expect(report).toMatch(/<img [^>]*src="data:image\//);
   expect(report.match(/<svg class="plot-/g).length).toBeGreaterThanOrEqual(3);
-}, 300_000);
+});
 
 const KERNEL = `@group(0) @binding(0) var<storage, read_write> a: array<f32, 64>;
 @compute @workgroup_size(32) fn main(@builtin(local_invocation_index) i: u32) { a[2 * i] = 1; }`;

@@ -16,7 +16,7 @@ export type Source = string | Partial<CellContent>;
 /** A cell goes by a variable that it declares, or by its id. Those of `open` count from 1. */
 export type CellName = string | number;
 
-const PATIENCE_MS = 90_000;
+export const PATIENCE_MS = 90_000;
 
 /** The file of a notebook with these cells. */
 export function notebookOf(sources: Source[]): string {

@@ -67,8 +67,7 @@ test.each(pages.filter((page) => examplesOf(page).length > 0))(
       const {code, stderr} = await execute("bash", ["-euo", "pipefail", "-c", text], project);
       expect(code, text + stderr).toBe(0);
     }
-  },
-  300_000
+  }
 );
 
 test("vocabulary.md has every word", () => {

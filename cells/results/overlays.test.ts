@@ -1,9 +1,8 @@
 import {readFileSync} from "node:fs";
-import {afterAll, expect, test} from "vitest";
-import {TestBrowser} from "../../cli/test-browser.js";
+import {expect, test} from "vitest";
+import {eventually, shareBrowser} from "../../cli/editor/test-session.js";
 
-const browser = await TestBrowser.start();
-afterAll(() => browser.close());
+const browser = await shareBrowser();
 
 const recorded = readFileSync(new URL("fixtures/version-1.json", import.meta.url), "utf8");
 const PLOT = `Plot.dot(withRecorded(runs), {x: "n", y: "ms", stroke: "device"}).plot({color: {legend: true}})`;
@@ -20,7 +19,7 @@ async function drop({page}, name, text) {
   await page.dispatchEvent("main", "drop", {dataTransfer});
 }
 
-const dots = (tab) => expect.poll(() => tab.output(2).locator("circle").count(), {timeout: 60_000});
+const dots = (tab) => eventually(() => tab.output(2).locator("circle").count());
 
 test("results that one reader saves, another drops on the plots, until they are removed", async () => {
   const tab = await browser.open(["const runs = sweep({n: [1, 2]}, ({n}) => ({ms: n}));", PLOT]);

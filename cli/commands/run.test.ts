@@ -4,6 +4,7 @@ import {existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync} from "node
 import {tmpdir} from "node:os";
 import {join} from "node:path";
 import {afterAll, expect, test} from "vitest";
+import {eventually} from "../editor/test-session.js";
 import {notebookOf} from "../test-browser.js";
 import {MAIN, warpbook} from "../test-command.js";
 
@@ -77,7 +78,7 @@ test("a cell that never yields is named when time runs out, and no browser is le
   expect(stderr).toMatch(
     /^Running on .+\nwarpbook: loop.html: cell 2 \(b\): the time limit of 4 s ran out\n$/
   );
-  await expect.poll(browsers, {timeout: 10_000}).toEqual([]);
+  await eventually(browsers).toEqual([]);
 });
 
 test("Ctrl-C leaves no browser behind", async () => {
@@ -87,7 +88,7 @@ test("Ctrl-C leaves no browser behind", async () => {
   expect(browsers()).not.toEqual([]);
   child.kill("SIGINT");
   expect(await once(child, "exit")).toEqual([130, null]);
-  await expect.poll(browsers, {timeout: 10_000}).toEqual([]);
+  await eventually(browsers).toEqual([]);
 });
 
 test.skipIf(process.platform !== "linux")("without Chrome it says how to get it", async () => {

@@ -6,7 +6,7 @@ import {eventually, shareBrowser, shows} from "./test-session.js";
 const browser = await shareBrowser();
 
 /** Makes an edit that hangs in a browser of its own, and kills that once the hang is noticed. */
-async function hang(cells, edit) {
+async function hang(where, cells, edit) {
   const notebook = await browser.create(cells);
   const doomed = await launchBrowser();
   onTestFinished(() => doomed.close());
@@ -16,7 +16,10 @@ async function hang(cells, edit) {
   await tab.type(1, edit);
   tab.press("ControlOrMeta+Enter").catch(() => {});
   const stored = browser.server.url(notebook).replace("/?", "/api/notebook?");
-  await eventually(async () => (await (await fetch(stored)).json()).memory.hang).toBeDefined();
+  await eventually(async () => (await fetch(stored)).json()).toMatchObject({
+    text: expect.stringContaining(edit.split("\n").at(-1)),
+    memory: {hang: {where}}
+  });
   // Asked politely, it would wait half a minute for what has hung.
   const {processInfo} = await (
     await doomed.newBrowserCDPSession()
@@ -27,7 +30,7 @@ async function hang(cells, edit) {
 }
 
 test("a notebook that hung in JavaScript opens without running, and can be mended", async () => {
-  const tab = await hang(["const a = 1;", "a + 1"], "const a = 2;\nfor (;;);");
+  const tab = await hang("JavaScript", ["const a = 1;", "a + 1"], "const a = 2;\nfor (;;);");
   await tab.page.getByText("hung in JavaScript last time").waitFor();
   await tab.until(2, "stale");
   expect(await tab.cell(1).innerText()).toContain("for (;;);");
@@ -44,7 +47,11 @@ test("a notebook that hung in WGSL opens without running", async () => {
   const launch = `const kernel = await compileKernel({label: "count", main});
     const bindings = {count: createBuffer("count", 4)};
     await run({dispatches: [{stage: "count", kernel, bindings, workgroups: [1]}]});`;
-  const tab = await hang([{type: "wgsl", name: "main", text: kernel(1)}, launch], kernel(0));
+  const tab = await hang(
+    "WGSL",
+    [{type: "wgsl", name: "main", text: kernel(1)}, launch],
+    kernel(0)
+  );
   await tab.page.getByText("hung in WGSL last time").waitFor();
   await tab.until(2, "stale");
   await tab.edit(1, kernel(2));

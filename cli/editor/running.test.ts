@@ -237,6 +237,6 @@ test("a lost device is acquired again, and the cells re-run", async () => {
     "new Uint32Array(await readBuffer(buffer))[0]"
   ]);
   await tab.page.evaluate("log[0].destroy()");
-  await shows(tab, 2, "2");
   await tab.page.getByText("The GPU device was lost").waitFor();
+  await shows(tab, 2, "2");
 });

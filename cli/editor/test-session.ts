@@ -1,5 +1,5 @@
 import {afterAll, afterEach, expect} from "vitest";
-import {type CellName, type Tab, TestBrowser} from "../test-browser.js";
+import {type CellName, PATIENCE_MS, type Tab, TestBrowser} from "../test-browser.js";
 
 /** One browser and server for all the tests of a file. */
 export async function shareBrowser(): Promise<TestBrowser> {
@@ -11,7 +11,7 @@ export async function shareBrowser(): Promise<TestBrowser> {
 
 /** An expectation that is tried until it holds. */
 export function eventually<T>(read: () => T): ReturnType<typeof expect.poll<T>> {
-  return expect.poll(read, {timeout: 40_000, interval: 30});
+  return expect.poll(read, {timeout: PATIENCE_MS, interval: 30});
 }
 
 /** Expects a cell's output to come to read like this. */

@@ -14,7 +14,7 @@ export function boundType({code, group, binding}: BoundAs): string | undefined {
 
 /** Decodes bytes as a WGSL type, which may name the structs of the code. */
 export function decodeAs(bytes: ArrayBuffer, type: string, code = ""): unknown {
-  const module = read(`${code}\nvar<storage> warpbook_value: ${type};`);
+  const module = read(`${code}\n@group(0) @binding(0) var<storage> warpbook_value: ${type};`);
   const resolved = module.variable("warpbook_value")!.type;
   if (typeToString(resolved).includes("unknown")) throw new Error("there is no such type");
   return decode(layoutOf(module, resolved), bytes);
