@@ -177,8 +177,8 @@ DEVICE Hit traverseDeep(Tree tree, Ray ray, Hit hit) {
 }
 
 DEVICE Hit query(Tree tree, Ray given) {
-  if (!isTraceable(given)) return {-1, MISS};
   Ray ray = {given.origin, fmaxf(given.tmin, 0), given.direction, fminf(fmaxf(given.tmax, 0), 1e30f)};
+  if (!isTraceable(given)) ray = {splat(1e30f), 0, splat(1), 0};
   int stack[STACK_SIZE] = {};
   Hit hit = traverse(tree, ray, stack);
   if (stack[STACK_SIZE - 1] != DONE) hit = traverseDeep(tree, ray, hit);
@@ -188,11 +188,10 @@ DEVICE Hit query(Tree tree, Ray given) {
 
 __global__ void trace(Tree tree, const float4 *rays, const uint2 *order, uint2 *hits, unsigned count) {
   unsigned place = blockIdx.x * WORKGROUP_SIZE + threadIdx.x;
-  if (place >= count) return;
-  unsigned index = order ? __ldg(&order[place].y) : place;
+  unsigned item = min(place, count - 1), index = order ? __ldg(&order[item].y) : item;
   float4 origin = __ldg(&rays[2 * index]), direction = __ldg(&rays[2 * index + 1]);
-  Hit hit = query(tree, {xyz(origin), origin.w, xyz(direction), direction.w});
-  hits[index] = {__float_as_uint(hit.t), hit.triangle};
+  Hit hit = query(tree, {xyz(origin), origin.w, place < count ? xyz(direction) : splat(0), direction.w});
+  if (place < count) hits[index] = {__float_as_uint(hit.t), hit.triangle};
 }
 
 void check(bool fine, const char *what) {

@@ -37,7 +37,7 @@ export interface RegisterEstimate extends RegisterUse {
  */
 const HABITS = {
   SIMD: {longestArray: 64, extra: 0, least: 4},
-  SM: {longestArray: 0, extra: 12, least: 16}
+  SM: {longestArray: 0, extra: 8, least: 16}
 };
 
 /** Estimates a kernel's registers from the values that are live at once. Modelled. */
