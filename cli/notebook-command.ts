@@ -55,7 +55,7 @@ export async function runNotebook(
     params,
     overlays: await readResultsFiles(options.overlay ?? []),
     shard: options.shard === undefined ? undefined : parseShard(options.shard),
-    command: commandOf(wanted.report ? "export" : "run", notebook, options)
+    command: commandOf("output" in options ? "export" : "run", notebook, options)
   };
   return withBrowser(async (browser) => {
     const line = new ProgressLine({quiet: options.json});

@@ -12,12 +12,14 @@ import {checkOutput, writeOutput} from "../output-file.js";
 interface Options extends NotebookOptions {
   print?: string[];
   save?: string;
+  report?: string;
 }
 
 export const run = notebookCommand("run")
   .description("run every cell of a notebook in a headless Chrome")
   .option("--print <NAME>", "print a variable's value", repeated)
   .option("--save <FILE>", "write every sweep's rows, and where they were measured, as JSON")
+  .option("--report <FILE>", "also write the report of this same run, as HTML")
   .option("--shard <I/N>", "run only the I-th of N shares of each sweep, counting from 1")
   .option("--json", "print one JSON object: values, errors and adapter")
   .addHelpText(
@@ -42,10 +44,13 @@ Examples:
   });
 
 async function runAndSave(notebook: string, options: Options): Promise<Outcome> {
-  const {save, json, print = json ? undefined : []} = options;
+  const {save, report, json, print = json ? undefined : []} = options;
   if (save !== undefined) checkOutput(save, /\.json$/i, "a results file's name ends in .json");
-  const outcome = await runNotebook(notebook, options, {print, save: save !== undefined});
+  if (report !== undefined) checkOutput(report, /\.html?$/i, "this report's name ends in .html");
+  const wanted = {print, save: save !== undefined, report: report !== undefined};
+  const outcome = await runNotebook(notebook, options, wanted);
   const {results, errors} = outcome;
+  if (report && errors.length === 0) writeOutput(report, outcome.report!);
   if (!save || !results) return outcome;
   // A failed run must neither replace good results nor waste what it measured.
   const path = errors.length > 0 ? save.replace(/json$/i, "partial.json") : save;

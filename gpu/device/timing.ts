@@ -68,6 +68,12 @@ export async function timeBatch(
   return median(times.sort((a, b) => a - b));
 }
 
+/** Each stage's time in a single run. */
+export async function timeOnce(scope: Scope, job: Job): Promise<Map<string, number>> {
+  const [times] = await timeRuns(scope, job, 1);
+  return new Map(stagesOf(job).map((stage, index) => [stage, times[index]]));
+}
+
 /** Keeps the GPU busy for a while, and returns how many runs make a submission. */
 async function warmUp(scope: Scope, job: Job, ms: number): Promise<number> {
   const runs = await runsFilling(scope, job, SUBMISSION_MS / 4);

@@ -1,12 +1,15 @@
 import {createBuffer} from "../device/buffers.js";
-import {encodeDispatch, type Job, submit} from "../device/job.js";
+import type {Job} from "../device/job.js";
 import type {Scope} from "../device/scope.js";
+import {timeOnce} from "../device/timing.js";
 
 /** As in shaders/share.wesl. */
 const ROW = 32768;
 /** Windows resets a GPU that is busy with one submission for 2 s, and a page should not wait. */
 const SUBMISSION_MS = 100;
 const FIRST_PROBE = 1024;
+/** Browsers round timestamps, so a time may be this long and read as nothing. */
+const LEAST_MS = 0.1;
 
 /** Enough workgroups for this many invocations, in rows if one dimension cannot hold them. */
 export function workgroupsFor(count: number, workgroupSize: number): number[] {
@@ -52,7 +55,7 @@ async function itemsPerSubmission(
   for (let count = FIRST_PROBE; safe < Math.min(total, most); count = Math.min(8 * count, safe)) {
     const ms = await scope.within((scope) => {
       const share = createShare(scope, 0, Math.floor(total / count), count);
-      return scope.turn(() => wallTime(scope, jobFor(share, count)));
+      return probe(scope, jobFor(share, count));
     });
     safe = Math.max(safe, Math.floor((count * SUBMISSION_MS) / ms));
     if (ms > SUBMISSION_MS / 3) break;
@@ -61,22 +64,19 @@ async function itemsPerSubmission(
 }
 
 /** The shorter of two runs, since a driver may finish compiling during the first. */
-async function wallTime(scope: Scope, job: Job): Promise<number> {
+async function probe(scope: Scope, job: Job): Promise<number> {
   const first = await longestTrace(scope, job);
   return first < SUBMISSION_MS / 3 ? first : Math.min(first, await longestTrace(scope, job));
 }
 
-/** Only a dispatch that walks a tree can take long. A sort takes the same however small the share. */
-async function longestTrace({device}: Scope, {dispatches, reset}: Job): Promise<number> {
-  let longest = 0.01;
-  for (const [index, dispatch] of dispatches.entries()) {
-    const start = performance.now();
-    await submit(device, (encoder) => {
-      if (index === 0) reset?.(encoder);
-      encodeDispatch(device, encoder, dispatch);
-    });
-    const traces = dispatch.kernel.resources.some(({name}) => name === "primitives");
-    if (traces) longest = Math.max(longest, performance.now() - start);
-  }
-  return longest;
+/**
+ * Only a dispatch that walks a tree can take long: a sort takes the same however small the share.
+ * The GPU's own clock counts, as a busy page would make a quick GPU seem slow.
+ */
+async function longestTrace(scope: Scope, job: Job): Promise<number> {
+  const times = await timeOnce(scope, job);
+  const tracing = job.dispatches.filter(({kernel}) =>
+    kernel.resources.some(({name}) => name === "primitives")
+  );
+  return Math.max(LEAST_MS, ...tracing.map(({stage}) => times.get(stage)!));
 }

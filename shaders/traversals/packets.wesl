@@ -51,7 +51,8 @@ fn walkTogether(ray: Ray, anyHit: bool, hit: ptr<function, Hit>) -> bool {
     }
     if (nearest > limit) {
       open.y = pop();
-      if (open.y == DONE) {
+      // All lanes agree, but only a vote tells the compiler so.
+      if (subgroupAny(open.y == DONE)) {
         return true;
       }
       open.x = pop();
