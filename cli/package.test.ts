@@ -84,11 +84,12 @@ test("it serves the shipped notebooks from a folder that has none", async () => 
   expect(own).toEqual([]);
 });
 
-test("it exports the main notebook, with its picture and plots", async () => {
+test("it exports the main notebook, with its picture and plots, in under 3 MB", async () => {
   await succeed(bin, ["export", "ray-tracer", "--param", "size=small", "-o", "report.html"]);
   const report = readFileSync(join(cwd, "report.html"), "utf8");
   expect(report).toMatch(/<img [^>]*src="data:image\//);
   expect(report.match(/<svg class="plot-/g).length).toBeGreaterThanOrEqual(3);
+  expect(Buffer.byteLength(report)).toBeLessThan(3e6);
 });
 
 const KERNEL = `@group(0) @binding(0) var<storage, read_write> a: array<f32, 64>;

@@ -13,7 +13,8 @@ const names = readdirSync(folder).flatMap((file) => /^(.*)\.html$/.exec(file)?.[
 const browser = await launchBrowser();
 afterAll(() => browser.close());
 
-test.each(names)(
+// The package's test exports the main notebook.
+test.each(names.filter((name) => name !== "ray-tracer"))(
   "%s runs at its small size, and its report is under 3 MB",
   async (name) => {
     const request = {params: {size: "small"}, print: [], command: "", report: true};
