@@ -3,9 +3,8 @@ import {BufferAttribute, BufferGeometry} from "three";
 import {mergeVertices} from "three/addons/utils/BufferGeometryUtils.js";
 import {MeshBVH, SAH} from "three-mesh-bvh";
 import {buildTree, packInThreads} from "../cli/build-tree.js";
-import type {Job} from "../gpu/device/job.js";
 import type {Scope} from "../gpu/device/scope.js";
-import {time, timeTogether} from "../gpu/device/timing.js";
+import {time, timeBatch} from "../gpu/device/timing.js";
 import {readScene} from "../gpu/scene/read.js";
 import type {Scene} from "../gpu/scene/scene.js";
 import {trace} from "../gpu/tracer/trace.js";
@@ -15,6 +14,7 @@ import {plocJob} from "../gpu/trees/ploc.js";
 import {sheetAsPly} from "./sheet.js";
 
 const ROUNDS = 3;
+const PACE = {runs: 20, warmUpMs: 400};
 const PICTURE = {width: 2048, height: 2048};
 const BINNED_SAH = {spatialSplits: false, reinsertionPasses: 0};
 
@@ -81,10 +81,10 @@ export async function benchmarkTrees(scope: Scope, scenes: Record<string, Scene>
       const workloads = {primary: primaryRays, diffuse: diffuseRays, shadow: shadowRays};
       for (const [workload, makeRays] of Object.entries(workloads)) {
         const rays = await makeRays(scope, trees[0], PICTURE);
-        const jobs: Job[] = [];
-        for (const tree of trees) jobs.push(await trace(scope, tree, rays));
-        const times = await timeTogether(scope, jobs);
-        times.forEach(([{ms}], i) => (results[i][workload] = rays.count / ms / 1e3));
+        for (const [i, tree] of trees.entries()) {
+          const ms = await timeBatch(scope, await trace(scope, tree, rays), PACE);
+          results[i][workload] = rays.count / ms / 1e3;
+        }
       }
       rows.push(...results);
     });
@@ -115,10 +115,12 @@ export async function benchmarkBuildGrowth(scope: Scope): Promise<Row[]> {
 
 function timeStages(scope: Scope, scene: Scene): Promise<Record<string, number>> {
   return scope.within(async (scope) => {
-    const stages = await time(scope, await plocJob(scope, scene, DEFAULT_TREE));
+    const job = await plocJob(scope, scene, DEFAULT_TREE);
+    const gpuMs = await timeBatch(scope, job, PACE);
+    const stages = await time(scope, job);
     return {
       ...Object.fromEntries(stages.map(({stage, ms}) => [`${stage}Ms`, ms])),
-      gpuMs: stages.reduce((sum, {ms}) => sum + ms, 0)
+      gpuMs
     };
   });
 }
