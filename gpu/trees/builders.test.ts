@@ -6,7 +6,7 @@ import {closedSurface, randomNumbers, randomTriangles, sceneOf} from "../tracer/
 import {buildTree} from "./build.js";
 import {carryOut, crewOf} from "./crew.js";
 import {faultsOf} from "./fixtures/faults.js";
-import {MAX_DEPTH} from "./hierarchy.js";
+import {GrowingHierarchy, MAX_DEPTH} from "./hierarchy.js";
 import {DEFAULT_TREE} from "./options.js";
 import {packTree} from "./pack.js";
 import {plocJob} from "./ploc.js";
@@ -66,6 +66,20 @@ test("the GPU's builder also writes full boxes, and lone triangles", async () =>
     boxes: "full"
   });
   expect([faults, references]).toEqual([[], 360]);
+});
+
+test("small soups keep every triangle, wherever reinsertion moves the root", async () => {
+  for (let seed = 0; seed < 100; seed++) {
+    const positions = randomTriangles(randomNumbers(seed), 2 + (seed % 20));
+    expect((await inspect(positions, {})).faults).toEqual([]);
+  }
+});
+
+test("a graft keeps its root, though that is not its last node", () => {
+  const children = Int32Array.of(1, 2, ~0, 0, ~1, 0);
+  const tree = new GrowingHierarchy(3);
+  tree.graft({root: 0, count: 3, boxes: new Float32Array(18), children});
+  expect(tree.root).toBe(0);
 });
 
 const pack = (positions, options, crew) =>

@@ -30,7 +30,7 @@ export function refit({boxes, children}: Hierarchy, node: number): void {
   growBox(boxes, 6 * node, boxes, 6 * children[2 * node + 1]);
 }
 
-/** A hierarchy that grows from its leaves. The node added last is its root. */
+/** A hierarchy that grows from its leaves. The subtree added last is all of it. */
 export class GrowingHierarchy implements Hierarchy {
   root = -1;
   count = 0;
@@ -64,7 +64,7 @@ export class GrowingHierarchy implements Hierarchy {
     for (let i = 0; i < 2 * count; i++) {
       this.children[2 * first + i] = children[i] < 0 ? children[i] : first + children[i];
     }
-    return first + root;
+    return (this.root = first + root);
   }
 
   #add(count: number): number {
