@@ -41,6 +41,7 @@ export function notebookCommand(name: string): Command {
 
 /** Runs a notebook as the options say, and then `finish`, while the browser is still open. */
 export async function runNotebook(
+  name: "run" | "export",
   notebook: string,
   options: NotebookOptions,
   wanted: Pick<Request, "print" | "report" | "save">,

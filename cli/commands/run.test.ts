@@ -71,6 +71,16 @@ test("a shard runs on a mesh that a parameter names, and its file merges with ga
   });
 });
 
+test("one run gives both results and their report, which name the same command", async () => {
+  write(
+    "both.html",
+    notebookOf(["const runs = display(sweep({n: [1]}, () => ({word: 'a' + 'b'})));"])
+  );
+  await warpbook(["run", "both.html", "--save", "both.json", "--report", "report.html"], options);
+  expect(JSON.parse(read("both.json")).runs[0].command).toBe("warpbook run both.html");
+  expect(read("report.html")).toMatch(/>ab<[^]*warpbook run both.html/);
+});
+
 test("a cell that never yields is named when time runs out, and no browser is left", async () => {
   write("loop.html", notebookOf(["const a = 1;", "let b = a;\nwhile (true) b++;"]));
   const {code, stderr} = await warpbook(["run", "loop.html", "--timeout", "4"], options);
@@ -101,6 +111,7 @@ test.each([
   [["nothing"], "nothing: no such notebook"],
   [["one.html", "--param", "a"], "NAME=VALUE"],
   [["one.html", "--shard", "0/2"], "counts from 1"],
+  [["one.html", "--shard", "1/2", "--report", "a.html"], "too few cells"],
   [["one.html", "--timeout", "soon"], "seconds"],
   [["one.html", "--overlay", "one.html"], "one.html: this is not JSON"],
   [["one.html", "--save", "gone/a.json"], "there is no folder gone"]

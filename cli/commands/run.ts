@@ -47,8 +47,9 @@ async function runAndSave(notebook: string, options: Options): Promise<Outcome> 
   const {save, report, json, print = json ? undefined : []} = options;
   if (save !== undefined) checkOutput(save, /\.json$/i, "a results file's name ends in .json");
   if (report !== undefined) checkOutput(report, /\.html?$/i, "this report's name ends in .html");
+  if (report && options.shard) throw new Error("a shard runs too few cells for a --report");
   const wanted = {print, save: save !== undefined, report: report !== undefined};
-  const outcome = await runNotebook(notebook, options, wanted);
+  const outcome = await runNotebook("run", notebook, options, wanted);
   const {results, errors} = outcome;
   if (report && errors.length === 0) writeOutput(report, outcome.report!);
   if (!save || !results) return outcome;
