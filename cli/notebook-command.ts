@@ -56,7 +56,7 @@ export async function runNotebook(
     params,
     overlays: await readResultsFiles(options.overlay ?? []),
     shard: options.shard === undefined ? undefined : parseShard(options.shard),
-    command: commandOf("output" in options ? "export" : "run", notebook, options)
+    command: commandOf(name, notebook, options)
   };
   return withBrowser(async (browser) => {
     const line = new ProgressLine({quiet: options.json});
