@@ -59,7 +59,7 @@ export async function prepareQuery(
   const step = sized ? 128 : 8;
   const fullStackSize = Math.ceil((tree.stackSize + 2) / step) * step;
   const packs = (conditions: KernelOptions["conditions"]): boolean =>
-    Boolean(tree.conditions.packets && conditions?.together);
+    Boolean(tree.packetWidth && conditions?.together);
   const {nodes, primitives} = tree.buffers;
   return {
     bindings: {
@@ -83,6 +83,7 @@ export async function prepareQuery(
         constants: {
           STACK_SIZE: sized ? options.stackSize : fullStackSize,
           FULL_STACK_SIZE: fullStackSize,
+          PACKET_WIDTH: tree.packetWidth ?? 0,
           LEAF_SIZE: tree.leafSize,
           ...constants
         },

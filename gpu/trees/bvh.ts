@@ -59,9 +59,9 @@ export async function packBvh(
     leafSize: leaves.largest,
     conditions: {
       quantisedBoxes: boxes === "quantised",
-      fourWide: width === 4,
-      packets: !!packetNodes
+      fourWide: width === 4
     },
+    ...(packetNodes && {packetWidth}),
     arrays: {nodes, primitives: packed, ...(packetNodes && {packetNodes})},
     statistics: {
       references: leaves.references,

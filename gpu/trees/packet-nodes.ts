@@ -48,7 +48,6 @@ export function packPacketNodes(
     weightedSizes += area * Math.sqrt(area);
   }
   floats[0] = (REACH * weightedSizes) / areas || 0;
-  words[1] = width;
   words[3] = referenceTo(0);
   return words;
 }

@@ -27,6 +27,8 @@ export interface TreeShape {
   stackSize: number;
   /** The most primitives in a BVH's leaf. */
   leafSize: number;
+  /** How many children the nodes for packets have, if there are such nodes. */
+  packetWidth?: number;
   /** For `@if` in the shaders. */
   conditions: Record<string, boolean>;
 }

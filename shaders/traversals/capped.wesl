@@ -11,10 +11,14 @@ import package::trees::stack::{DONE, pop};
 override nodeSteps = 3u;
 
 fn traverse(ray: Ray, anyHit: bool) -> Hit {
+  return improve(ray, anyHit, Hit(ray.tmax, MISS));
+}
+
+fn improve(ray: Ray, anyHit: bool, soFar: Hit) -> Hit {
   let slabs = slabsOf(ray);
   let shear = shearOf(ray);
-  var hit = Hit(ray.tmax, MISS);
-  var at = ROOT;
+  var hit = soFar;
+  var at = select(ROOT, DONE, anyHit && hit.triangle != MISS);
   // Chrome guards a loop that might never end with a counter of its own, which costs more than this.
   for (var round = 0u; round < 0xffffffff; round++) {
     for (var step = 0u; step < nodeSteps; step++) {

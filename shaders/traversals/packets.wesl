@@ -11,7 +11,7 @@ import package::geometry::ray::{Hit, MISS, Ray};
 import package::traversals::capped;
 @if(packets) import package::trees::leaves::{intersectLeaf, isLeaf};
 @if(packets) import package::trees::packet_nodes::{
-  allPresent, areAlike, beamOf, beamSpan, loadChild, packetLanes, packetRoot
+  allPresent, areAlike, beamOf, beamSpan, loadChild, packetRoot
 };
 @if(packets) import package::trees::stack::{DONE, clearStack, pop, push};
 
@@ -26,29 +26,26 @@ alias Entry = vec2i;
 const NONE = 0x7fffffffi;
 
 fn traverse(ray: Ray, anyHit: bool) -> Hit {
+  var hit = Hit(ray.tmax, MISS);
   @if(packets) if (areAlike(ray)) {
-    var hit = Hit(ray.tmax, MISS);
-    if (walkTogether(ray, anyHit, &hit)) {
+    if (walkTogether(ray, anyHit, &hit) && allPresent()) {
       return hit;
     }
+    clearStack();
   }
-  return capped::traverse(ray, anyHit);
+  return capped::improve(ray, anyHit, hit);
 }
 
 // Returns whether the packet got to the end.
 @if(packets) @diagnostic(off, subgroup_uniformity)
 fn walkTogether(ray: Ray, anyHit: bool, hit: ptr<function, Hit>) -> bool {
   let lane = subgroupExclusiveAdd(1i);
-  let lanes = packetLanes();
-  let beam = beamOf(ray);
+  let beam = beamOf(ray, lane);
   let shear = shearOf(ray);
   var limit = subgroupMax(bitcast<i32>(hit.t)) | 31;
   var open = Entry(select(NONE, 0, lane == 0), packetRoot());
   for (var step = 0u; step < MOST_STEPS; step++) {
     let nearest = subgroupMin(open.x);
-    if (!allPresent(lanes)) {
-      break;
-    }
     if (nearest > limit) {
       open.y = pop();
       // All lanes agree, but only a vote tells the compiler so.
@@ -77,6 +74,5 @@ fn walkTogether(ray: Ray, anyHit: bool, hit: ptr<function, Hit>) -> bool {
     }
     open = Entry(select(NONE, (inside.near & ~31) | lane, entered), bitcast<i32>(child.centre.w));
   }
-  clearStack();
   return false;
 }
