@@ -8,6 +8,7 @@ test.each([
   [timed(105), timed(100), "5% slower"],
   [timed(230), timed(100), "2.3× slower"],
   [timed(100, 3), timed(105, 3), "no faster or slower"],
+  [timed(120, 30), timed(100), "perhaps 20% slower"],
   [timed(100), timed(100.5), "no faster or slower"]
 ])("%j against %j is %s", (row, baseline, text) => {
   const verdict = versus(row, baseline);

@@ -18,9 +18,13 @@ export interface Verdict {
 /** Two builds of one kernel differ by this much, however steady each is. */
 const LEAST_CHANGE = 1.01;
 
+/** An interval this wide means that something else had the GPU for a part of the time. */
+export const DISTURBED = 1.25;
+
 /**
  * How a row's time compares with a baseline's, for prose: "4% faster", "2.3× slower", or "no faster
- * or slower" if their intervals overlap or they are within 1%. Software's times decide nothing.
+ * or slower" if their intervals overlap or they are within 1%. Where a disturbance made them
+ * overlap, it is "perhaps 20% slower". Software's times decide nothing.
  */
 export function versus(row: Timed | undefined, baseline: Timed | undefined): Verdict {
   const undecided = (speedUp: number, text: string): Verdict => ({
@@ -35,8 +39,11 @@ export function versus(row: Timed | undefined, baseline: Timed | undefined): Ver
   const speedUp = baseline.ms / row.ms;
   const faster = row.msHigh < baseline.msLow && speedUp > LEAST_CHANGE;
   const slower = row.msLow > baseline.msHigh && 1 / speedUp > LEAST_CHANGE;
-  if (!faster && !slower) return undecided(speedUp, "no faster or slower");
-  const factor = faster ? speedUp : 1 / speedUp;
+  const factor = Math.max(speedUp, 1 / speedUp);
   const amount = factor < 1.5 ? `${Math.round(100 * (factor - 1))}%` : `${factor.toFixed(1)}×`;
-  return {faster, slower, speedUp, toString: () => `${amount} ${faster ? "faster" : "slower"}`};
+  const change = `${amount} ${speedUp > 1 ? "faster" : "slower"}`;
+  if (faster || slower) return {faster, slower, speedUp, toString: () => change};
+  const disturbed = [row, baseline].some(({msLow, msHigh}) => msHigh > DISTURBED * msLow);
+  const mayDiffer = disturbed && factor > LEAST_CHANGE;
+  return undecided(speedUp, mayDiffer ? `perhaps ${change}` : "no faster or slower");
 }
