@@ -87,7 +87,7 @@ const pack = (positions, options, crew) =>
 const cost = async (positions, options) => (await pack(positions, options)).statistics.sahCost;
 
 test("a tree is the same however many threads build it", async () => {
-  const positions = randomTriangles(randomNumbers(3), 8000);
+  const positions = Float32Array.from([...sphere(190), ...randomTriangles(randomNumbers(3), 50)]);
   const counts = [0, 0];
   const hands = counts.map((_, hand) => async (order) => {
     await new Promise((resolve) => setTimeout(resolve, 5 * hand));
