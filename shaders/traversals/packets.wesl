@@ -11,7 +11,7 @@ import package::geometry::ray::{Hit, MISS, Ray};
 import package::traversals::capped;
 @if(packets) import package::trees::leaves::{intersectLeaf, isLeaf};
 @if(packets) import package::trees::packet_nodes::{
-  allPresent, areAlike, beamOf, beamSpan, loadChild, packetRoot
+  areAlike, beamOf, beamSpan, loadChild, packetRoot
 };
 @if(packets) import package::trees::stack::{DONE, clearStack, pop, push};
 
@@ -28,7 +28,7 @@ const NONE = 0x7fffffffi;
 fn traverse(ray: Ray, anyHit: bool) -> Hit {
   var hit = Hit(ray.tmax, MISS);
   @if(packets) if (areAlike(ray)) {
-    if (walkTogether(ray, anyHit, &hit) && allPresent()) {
+    if (walkTogether(ray, anyHit, &hit)) {
       return hit;
     }
     clearStack();

@@ -34,7 +34,7 @@ fn loadChild(reference: i32, lane: i32) -> Child {
   return packetNodes[(reference >> 5) + min(lane, reference & 31)];
 }
 
-// Whether every lane that tests a child is here. WGSL does not promise that lanes stay together.
+// Whether every lane that tests a child is here: a small workgroup leaves a subgroup part empty.
 @diagnostic(off, subgroup_uniformity)
 fn allPresent() -> bool {
   return (~subgroupBallot(true).x << (32 - PACKET_WIDTH)) == 0;
