@@ -1,6 +1,7 @@
-import {readdirSync, readFileSync} from "node:fs";
+import {existsSync, readdirSync, readFileSync} from "node:fs";
 import {join} from "node:path";
 import {afterAll, expect, test} from "vitest";
+import {summarize} from "../cells/format/summary.js";
 import {readResults} from "../cells/results/file.js";
 import {launchBrowser} from "../cli/browser.js";
 import {runHeadless} from "../cli/headless.js";
@@ -27,6 +28,14 @@ test.each(names.filter((name) => name !== "ray-tracer"))(
   },
   (LIMIT_SECONDS + 30) * 1000
 );
+
+test.each(names)("%s has a sentence, a picture and a place in the gallery", (name) => {
+  const {description, picture, order} = summarize(
+    readFileSync(join(folder, `${name}.html`), "utf8")
+  );
+  expect([description, order]).toEqual([expect.any(String), expect.any(Number)]);
+  expect(existsSync(join(folder, picture))).toBe(true);
+});
 
 const recorded = readdirSync(folder, {recursive: true}).filter((path) =>
   /^results.+\.json$/.test(path)

@@ -2,7 +2,7 @@ import {readdirSync, readFileSync} from "node:fs";
 import {join} from "node:path";
 import ts from "@typescript/typescript6";
 import {expect, test} from "vitest";
-import {Project} from "../cells/editor/types/project.js";
+import {HOME, Project} from "../cells/editor/types/project.js";
 import {isScript} from "../cells/format/notebook.js";
 import {readNotebook} from "../cells/format/read.js";
 import {compile} from "../cells/runtime/compile.js";
@@ -19,12 +19,14 @@ test.each(files)("the editor underlines nothing in %s", (file) => {
     names: compile(cell).outputs,
     text: isScript(cell.type) ? cell.text : ""
   }));
-  const errors = cells
-    .filter(({type}) => type === "ts")
-    .flatMap(({id, text}) =>
-      project
-        .errors(project.open(cells, id), text)
-        .map(({from, to, message}) => `cell ${id}, ${text.slice(from, to)}: ${message}`)
-    );
+  const typed = cells.filter(({type}) => type === "ts");
+  // A cell that imports all the others has them checked as one program.
+  const text = typed.map(({id}) => `import "./cell-${id}.js";`).join("");
+  project.open([...cells, {id: 0, type: "ts", names: [], text}], 0);
+  const errors = typed.flatMap(({id, text}) =>
+    project
+      .errors(`${HOME}cell-${id}.ts`, text)
+      .map(({from, to, message}) => `cell ${id}, ${text.slice(from, to)}: ${message}`)
+  );
   expect(errors).toEqual([]);
 });
