@@ -3,7 +3,7 @@ import {Emitter} from "../runtime/emitter.js";
 import {CellView} from "./cell-view.js";
 import type {Workbench} from "./workbench.js";
 
-/** In a longer notebook, only the cells near the viewport have editors. */
+/** In a longer notebook, only the cells near the viewport have editors, or are laid out. */
 const SHORT_CELLS = 80;
 /** About a screenful, which is all that the first paint waits for. */
 const FIRST_CELLS = 8;
