@@ -10,8 +10,9 @@ import package::trees::stack::{clearStack, forgetOverflow, overflowed};
 fn query(given: Ray, anyHit: bool) -> Hit {
   var ray = Ray(given.origin, max(given.tmin, 0.0), given.direction, clamp(given.tmax, 0.0, FAR));
   // No lane turns back here, so that lanes that came together are still together in `traverse`.
+  // The stand-in ends before any box begins.
   if (!isTraceable(given)) {
-    ray = Ray(vec3f(FAR), 0.0, vec3f(1.0), 0.0);
+    ray = Ray(vec3f(-FAR), 0.0, vec3f(1.0), 0.0);
   }
   clearStack();
   var hit = traverse(ray, anyHit);

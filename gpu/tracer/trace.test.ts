@@ -2,6 +2,7 @@ import fc from "fast-check";
 import {describe, expect, test} from "vitest";
 import {run} from "../device/job.js";
 import {useScope} from "../device/test-scope.js";
+import {profile} from "../profile/profile.js";
 import {buildTree} from "../trees/build.js";
 import {bruteForce} from "./brute-force.js";
 import {uploadRays} from "./rays.js";
@@ -145,6 +146,24 @@ describe("on a device with only what WebGPU guarantees", () => {
     const {t} = await cast(minimalScope(), tree, Float32Array.from([sound, ...broken].flat()));
     expect([...t]).toEqual([1, ...broken.map(() => -1)]);
   });
+
+  test.for(Object.keys(traversals))(
+    "a broken ray, or a spare lane, stops at a %s tree's root",
+    async (kind) => {
+      const tree = await buildTree(minimalScope(), sceneOf(positions), {kind});
+      const job = await trace(
+        minimalScope(),
+        tree,
+        uploadRays(minimalScope(), new Float32Array(8).fill(NaN))
+      );
+      const [{buffers}] = await profile(minimalScope(), job);
+      const requests = (wanted) => buffers.find(({name}) => name === wanted)?.requests ?? 0;
+      // Four warps, each with one node's loads.
+      expect(requests("nodes")).toBeGreaterThan(0);
+      expect(requests("nodes")).toBeLessThanOrEqual(4 * 6);
+      expect(requests("primitives")).toBe(0);
+    }
+  );
 
   test("more rays than one binding holds all get their hits", async () => {
     const count = 2 ** 22 + 1000;
