@@ -36,7 +36,12 @@ export function commandCasters(peers: string): Record<string, Caster> {
     warpbook: command(({triangles, rays, anyHit}, hits) => [
       process.execPath,
       join(packageRoot, "dist/cli/main.js"),
-      ...["trace", triangles, rays, "-o", hits, "--timed", "--json"],
+      "trace",
+      triangles,
+      rays,
+      `--output=${hits}`,
+      "--timed",
+      "--json",
       ...(anyHit ? ["--any"] : [])
     ]),
     cuda_rt: command(({triangles, rays, anyHit}, hits) => [

@@ -16,6 +16,8 @@ export interface ViewportOptions extends Omit<RenderOptions, "countSteps">, Size
 
 /** A picture goes back to its full size when the camera has been still this long. */
 const STILL_MS = 200;
+/** A report waits for no more samples than this. */
+const SNAPSHOT_SAMPLES = 32;
 /** A frame is made smaller if it would take longer than this. */
 const PATIENCE_MS = {first: 1000, moving: 40};
 
@@ -58,10 +60,12 @@ async function openViewport(
   const element = Object.assign(document.createElement("figure"), {className: "viewport"});
   element.append(canvas, caption.element);
 
-  const screen = openScreen(scope, canvas);
+  const draw = await openScreen(scope, canvas);
+  /** Without steps and with them, each loaded when it is first shown. */
   const films: Film[] = [];
+  let shown: {film: Film; showSteps: boolean};
   let movedAt = -Infinity;
-  let redraw = async (): Promise<void> => {};
+  let refining = false;
 
   async function loadFilm(countSteps: boolean): Promise<Film> {
     const counting = countSteps && ({countSteps, schedule: "one-kernel", sort: "none"} as const);
@@ -69,52 +73,52 @@ async function openViewport(
     return Film.load(scope, renderer, size, scene.camera);
   }
 
+  // It waits out a timing, but not for WebGPU's verdict, as a scope's turn would.
+  const redraw = (): Promise<void> =>
+    scope.gpu.turns.take(scope.signal, async () => draw(shown.film.exposure, shown.showSteps));
+
   async function drawFrame(withinMs: number): Promise<void> {
     const {camera, showSteps} = viewpoint;
-    const [draw, film] = await Promise.all([screen, films[+showSteps] ?? loadFilm(showSteps)]);
-    films[+showSteps] = film;
-    if (film.samplesFrom(camera) < samples) {
-      await film.expose(camera, withinMs);
-    }
-    // Drawing takes a turn of its own only to wait out a timing.
-    redraw = () => scope.gpu.turns.take(scope.signal, async () => draw(film.exposure, showSteps));
+    const film = (films[+showSteps] ??= await loadFilm(showSteps));
+    if (film.samplesFrom(camera) < samples) await film.expose(camera, withinMs);
+    shown = {film, showSteps};
     await redraw();
     caption.report(film, showSteps);
   }
 
-  let shownSteps = viewpoint.showSteps;
-  const finished = (): boolean =>
-    shownSteps === viewpoint.showSteps &&
-    films[+shownSteps].samplesFrom(viewpoint.camera) >= samples;
-  let refining: Promise<void> | undefined;
+  const holds = (enough: number): boolean =>
+    shown.showSteps === viewpoint.showSteps && shown.film.samplesFrom(viewpoint.camera) >= enough;
 
-  function refine(): void {
-    refining ??= (async () => {
+  async function refine(): Promise<void> {
+    if (refining) return;
+    refining = true;
+    try {
       do {
         await new Promise(requestAnimationFrame);
-        shownSteps = viewpoint.showSteps;
         await drawFrame(performance.now() - movedAt < STILL_MS ? PATIENCE_MS.moving : Infinity);
-      } while (!finished());
-    })()
-      .catch((error: Error) => void (scope.signal.aborted || caption.fail(error)))
-      .finally(() => (refining = undefined));
+      } while (!holds(samples));
+    } catch (error) {
+      if (!scope.signal.aborted) caption.fail(error as Error);
+    }
+    refining = false;
   }
 
   await drawFrame(PATIENCE_MS.first);
-  refine();
+  void refine();
   steer(canvas, scene.camera, (move) => {
     viewpoint.camera = move(viewpoint.camera);
     movedAt = performance.now();
-    refine();
+    void refine();
   });
   caption.onSwitch((showSteps) => {
     viewpoint.showSteps = showSteps;
-    refine();
+    void refine();
   });
 
   // A WebGPU canvas can be copied only in the task that drew it.
   const snapshot = async (): Promise<Element> => {
-    await refining;
+    const waiting = (): boolean => refining && !holds(SNAPSHOT_SAMPLES);
+    while (waiting()) await new Promise(requestAnimationFrame);
     const still = Object.assign(document.createElement("canvas"), size, {
       ariaLabel: canvas.ariaLabel
     });
