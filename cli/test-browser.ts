@@ -105,7 +105,7 @@ export class Tab {
 
   cell(name: CellName): Locator {
     const which = typeof name === "number" ? `data-cell="${name}"` : `data-names~="${name}"`;
-    return this.page.locator(`.cells > [${which}]`);
+    return this.page.locator(`.screenful > [${which}]`);
   }
 
   output(name: CellName): Locator {
@@ -126,7 +126,7 @@ export class Tab {
 
   /** The message of every cell that failed. */
   faults(): Promise<string[]> {
-    return this.page.locator(".cells > [data-state=failed] > .fault").allInnerTexts();
+    return this.page.locator(".screenful > [data-state=failed] > .fault").allInnerTexts();
   }
 
   /** Selects a cell, in command mode. */

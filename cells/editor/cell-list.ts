@@ -1,34 +1,22 @@
-import {div} from "./dom.js";
 import {Emitter} from "../runtime/emitter.js";
 import {CellView} from "./cell-view.js";
+import {SCREENFUL_CELLS, Screenfuls} from "./screenfuls.js";
 import type {Workbench} from "./workbench.js";
 
-/** In a longer notebook, only the cells near the viewport have editors, or are laid out. */
-const SHORT_CELLS = 80;
-/** About a screenful, which is all that the first paint waits for. */
-const FIRST_CELLS = 8;
 const CLOCK_MS = 200;
 
 /** The cells on the page, following the notebook, the selection and the engine. */
 export class CellList {
-  readonly element = div("cells");
+  readonly #screenfuls = new Screenfuls((cell, far) => {
+    const view = this.viewAt(cell);
+    if (far) view?.editor.unmount();
+    else if (view?.codeShown) view.editor.mount();
+  });
+  readonly element: HTMLElement = this.#screenfuls.element;
   readonly added = new Emitter<[view: CellView]>();
   readonly views = new Map<number, CellView>();
   #selected: CellView[] = [];
   #focusing = false;
-
-  readonly #nearby = new IntersectionObserver(
-    (entries) => {
-      for (const {target, isIntersecting} of entries) {
-        const view = this.viewAt(target);
-        const far = !isIntersecting && this.views.size > SHORT_CELLS;
-        target.classList.toggle("far", far);
-        if (far) view?.editor.unmount();
-        else if (view?.codeShown) view.editor.mount();
-      }
-    },
-    {rootMargin: "800px"}
-  );
 
   constructor(readonly bench: Workbench) {
     const {store, selection, engine, runner} = bench;
@@ -74,7 +62,7 @@ export class CellList {
 
   viewAt(target: EventTarget | null): CellView | undefined {
     const element =
-      target instanceof Element ? target.closest<HTMLElement>(".cells > .cell") : null;
+      target instanceof Element ? target.closest<HTMLElement>(".screenful > .cell") : null;
     return this.views.get(Number(element?.dataset.cell));
   }
 
@@ -104,17 +92,14 @@ export class CellList {
     for (const [id, view] of this.views) {
       if (ids.has(id)) continue;
       this.views.delete(id);
-      this.#nearby.unobserve(view.element);
       view.editor.view?.destroy();
-      view.element.remove();
     }
-    let next = this.element.firstChild;
-    for (const cell of cells) {
+    const elements = cells.map((cell) => {
       const view = this.views.get(cell.id) ?? this.#create(cell.id);
       if (view.cell !== cell) view.update(cell);
-      if (view.element === next) next = next.nextSibling;
-      else this.element.insertBefore(view.element, next);
-    }
+      return view.element;
+    });
+    this.#screenfuls.arrange(elements);
   }
 
   #create(id: number): CellView {
@@ -127,10 +112,7 @@ export class CellList {
       this.focus();
     });
     this.views.set(id, view);
-    this.#nearby.observe(view.element);
-    if (this.views.size > FIRST_CELLS)
-      view.element.classList.toggle("far", store.cells.length > SHORT_CELLS);
-    else if (view.codeShown) view.editor.mount();
+    if (this.views.size <= SCREENFUL_CELLS && view.codeShown) view.editor.mount();
     this.added.emit(view);
     return view;
   }

@@ -83,7 +83,7 @@ export class CellView {
     this.editor.update(cell);
     if (previous.pinned && !cell.pinned) this.#opened = this.editor.view?.hasFocus ?? false;
     this.#render(previous);
-    if (this.codeShown && !this.element.matches(".far")) this.editor.mount();
+    if (this.codeShown && !this.element.closest(".far")) this.editor.mount();
   }
 
   /** Shows or folds code that is not pinned. The file does not change. */

@@ -87,6 +87,23 @@ test("a deleted cell comes back, and every operation on cells is undone and redo
   expect(tab.errors).toEqual([]);
 });
 
+test("a long notebook keeps its order through moves, and has editors only near the window", async () => {
+  const tab = await browser.open(Array.from({length: 100}, (_, index) => `${index}`));
+  const editor = (id) => tab.cell(id).locator(".cm-editor");
+  expect(await editor(100).count()).toBe(0);
+  await tab.select(7);
+  await tab.press("Shift+J", "Shift+J", "Alt+ArrowDown", "x", "Home", "Shift+V", "End", "v");
+  await tab.press(...Array(9).fill("Shift+K"), "d", "d", "z", "Alt+ArrowUp", "b");
+  const shown = await tab.page
+    .locator("[data-cell]")
+    .evaluateAll((cells) => cells.map((cell) => +cell.dataset.cell));
+  expect(shown).toHaveLength(104);
+  expect(shown).toEqual(await onDisk(tab, "id"));
+  await editor(100).waitFor({state: "attached"});
+  await editor(1).waitFor({state: "detached"});
+  expect(tab.errors).toEqual([]);
+});
+
 test("cells are dragged into another order, and added and deleted by pointer", async () => {
   const tab = await browser.open(["1", "2", "3"]);
   await tab.cell(3).hover();
