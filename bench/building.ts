@@ -2,7 +2,7 @@ import {availableParallelism} from "node:os";
 import {BufferAttribute, BufferGeometry} from "three";
 import {mergeVertices} from "three/addons/utils/BufferGeometryUtils.js";
 import {MeshBVH, SAH} from "three-mesh-bvh";
-import {buildTree, packInThreads} from "../cli/build-tree.js";
+import {buildTree, withThreads} from "../cli/build-tree.js";
 import type {Scope} from "../gpu/device/scope.js";
 import {time, timeBatch} from "../gpu/device/timing.js";
 import {readScene} from "../gpu/scene/read.js";
@@ -13,7 +13,7 @@ import {DEFAULT_TREE, type TreeOptions} from "../gpu/trees/options.js";
 import {plocJob} from "../gpu/trees/ploc.js";
 import {sheetAsPly} from "./sheet.js";
 
-const ROUNDS = 3;
+const ROUNDS = 5;
 const PACE = {runs: 20, warmUpMs: 400};
 const PICTURE = {width: 2048, height: 2048};
 const BINNED_SAH = {spatialSplits: false, reinsertionPasses: 0};
@@ -30,7 +30,8 @@ const TREES: Record<string, Partial<TreeOptions>> = {
 type Row = Record<string, string | number>;
 
 /**
- * Times our builds on the CPU, their threads' start included, beside three-mesh-bvh's by the SAH.
+ * Times our builds on the CPU: in threads that are kept, as a page's are, and in fresh ones, as a
+ * first build's are. Beside them is three-mesh-bvh's by the SAH, whose code is warm too.
  * That gets shared vertices for nothing, and stops at leaves of ten triangles where ours go to one.
  */
 export async function benchmarkCpuBuilds(scenes: Record<string, Scene>): Promise<Row[]> {
@@ -38,14 +39,21 @@ export async function benchmarkCpuBuilds(scenes: Record<string, Scene>): Promise
   for (const [scene, {positions}] of Object.entries(scenes)) {
     const soup = new BufferGeometry().setAttribute("position", new BufferAttribute(positions, 3));
     const welded = mergeVertices(soup, 1e-9);
-    const pack = (options: Partial<TreeOptions>) => () =>
-      packInThreads({positions, options: {...DEFAULT_TREE, ...options}});
-    const [threeMs, binnedMs, defaultMs] = await race(
-      () => new MeshBVH(welded.clone(), {strategy: SAH}),
-      pack({...BINNED_SAH, packetWidth: 0}),
-      pack({})
+    const binned = {positions, options: {...DEFAULT_TREE, ...BINNED_SAH, packetWidth: 0}};
+    const best = {positions, options: DEFAULT_TREE};
+    const [threeMs, binnedMs, defaultMs, firstBinnedMs, firstDefaultMs] = await withThreads(
+      best,
+      (kept) =>
+        race(
+          () => new MeshBVH(welded.clone(), {strategy: SAH}),
+          () => kept(binned),
+          () => kept(best),
+          () => withThreads(binned, (fresh) => fresh(binned)),
+          () => withThreads(best, (fresh) => fresh(best))
+        )
     );
-    rows.push({scene, threeMs, binnedMs, speedUp: threeMs / binnedMs, defaultMs});
+    const speedUp = threeMs / binnedMs;
+    rows.push({scene, threeMs, binnedMs, speedUp, defaultMs, firstBinnedMs, firstDefaultMs});
   }
   return print(
     `Building on ${availableParallelism()} cores (measured; the median of ${ROUNDS})`,

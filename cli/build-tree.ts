@@ -17,20 +17,22 @@ export function buildTree(
   scene: Scene,
   options?: Partial<TreeOptions>
 ): Promise<Tree> {
-  return build(scope, scene, options, packInThreads);
+  return build(scope, scene, options, (request) => withThreads(request, (pack) => pack(request)));
 }
 
-/** Builds a tree on the CPU, with as many threads as are worth starting unless told. */
-export async function packInThreads(
-  request: PackRequest,
-  threads = handsFor(request.options.kind, request.positions.length / 9, availableParallelism())
-): Promise<PackedTree> {
+/** Starts the threads that such a build is worth, lends a way to pack with them, and ends them. */
+export async function withThreads<T>(
+  {options, positions}: PackRequest,
+  use: (pack: (request: PackRequest) => Promise<PackedTree>) => Promise<T>
+): Promise<T> {
   const script = join(packageRoot, "dist/cli/tree-hand.js");
-  const workers = Array.from({length: threads}, () => new Worker(script, {execArgv: []}));
+  const length = handsFor(options.kind, positions.length / 9, availableParallelism());
+  const workers = Array.from({length}, () => new Worker(script, {execArgv: []}));
   // A thread can fail before it is given anything to do.
   const failure = new Promise<never>((_, reject) => workers.forEach((w) => w.on("error", reject)));
+  const crew = crewOf(workers.map(handOf));
   try {
-    return await Promise.race([failure, packTree(request, crewOf(workers.map(handOf)))]);
+    return await Promise.race([failure, use((request) => packTree(request, crew))]);
   } finally {
     for (const worker of workers) void worker.terminate();
   }

@@ -1,14 +1,16 @@
-// Builds one tree. The workers that it starts end when the page ends this one.
+// Builds one tree at a time. The workers that it starts end when the page ends this one.
 
 import {crewOf, type Hand, handsFor} from "../../gpu/trees/crew.js";
 import {type PackRequest, packTree} from "../../gpu/trees/pack.js";
 import {buffersIn, serveTask} from "../workers/task.js";
 
+const hands: Hand[] = [];
+
 serveTask((request: PackRequest) => {
   const {options, positions} = request;
   const length = handsFor(options.kind, positions.length / 9, navigator.hardwareConcurrency);
-  const hands = Array.from({length}, startHand);
-  return packTree(request, crewOf(hands));
+  while (hands.length < length) hands.push(startHand());
+  return packTree(request, crewOf(hands.slice(0, length)));
 });
 
 function startHand(): Hand {

@@ -1,8 +1,7 @@
-/** What a worker tells the page about its one task. */
+/** What a worker tells the page about a task. */
 type Message<Output, Progress> = {progress: Progress} | {output: Output} | {error: unknown};
 
 export interface TaskOptions<Progress> {
-  /** Ends the worker, wherever it has got to. */
   signal: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
@@ -13,6 +12,19 @@ export interface TaskOptions<Progress> {
  * `new Worker(new URL("./name.worker.ts", import.meta.url), {type: "module"})`.
  */
 export async function runTask<Output, Progress = never>(
+  worker: Worker,
+  input: unknown,
+  options: TaskOptions<Progress>
+): Promise<Output> {
+  try {
+    return await askWorker<Output, Progress>(worker, input, options);
+  } finally {
+    worker.terminate();
+  }
+}
+
+/** Like `runTask`, but leaves the worker running, even if the signal stops the wait for it. */
+export async function askWorker<Output, Progress = never>(
   worker: Worker,
   input: unknown,
   {signal, onProgress}: TaskOptions<Progress>
@@ -34,7 +46,6 @@ export async function runTask<Output, Progress = never>(
     });
   } finally {
     signal.removeEventListener("abort", abort);
-    worker.terminate();
   }
 }
 

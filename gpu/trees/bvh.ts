@@ -3,7 +3,7 @@ import type {Hierarchy} from "./hierarchy.js";
 import {Leaves} from "./leaves.js";
 import {type NodeOrder, placeNodes} from "./node-order.js";
 import {packPacketNodes} from "./packet-nodes.js";
-import {packPrimitives, type Primitives} from "./primitives.js";
+import {packPrimitives, PRIMITIVE_WORDS, type Primitives} from "./primitives.js";
 import {inRanges, shared} from "./ranges.js";
 import {RECORD_WORDS, type Records} from "./records.js";
 import type {PackedTree, TreeKind} from "./tree.js";
@@ -42,15 +42,17 @@ export async function packBvh(
   const children = linkChildren(wide, leaves, width, nodeOrder);
   const nodes = shared(Uint32Array, (RECORD_WORDS[boxes] * children.length) / 4);
   const records = {format: boxes, children, boxes: tree.boxes, words: nodes};
-  const [packed] = await Promise.all([
+  const writing = Promise.all([
     packPrimitives(primitives, leaves.order, crew),
     inRanges(crew, "writeRecords", records, children.length / 2)
   ]);
 
+  // This thread packs the packets' nodes while the crew writes the rest.
   const allowed = Math.max(MAX_BYTES_PER_TRIANGLE * triangles, SMALL_TREE_BYTES);
-  const room = allowed - nodes.byteLength - packed.byteLength;
+  const room = allowed - nodes.byteLength - 4 * PRIMITIVE_WORDS * leaves.order.length;
   const packetNodes =
     width === 2 && packetWidth > 0 && packPacketNodes(tree, leaves, packetWidth, room);
+  const [packed] = await writing;
   const depth = greatest(wide.depths);
   return {
     kind,

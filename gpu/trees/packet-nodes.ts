@@ -24,30 +24,46 @@ export function packPacketNodes(
 ): Uint32Array | undefined {
   if (4 * CHILD_WORDS * leaves.count > roomBytes) return;
   const {children, depths, indices} = widen(tree, leaves, width);
-  // The first child's place holds the header.
-  const starts = new Uint32Array(depths.length + 1).fill(1);
-  for (let slot = 0, used = 1; slot < children.length; slot++) {
-    starts[Math.floor(slot / width) + 1] = used += +(children[slot] >= 0);
-  }
+  const starts = rowStarts(children, width);
   if (4 * CHILD_WORDS * starts[depths.length] > roomBytes) return;
-  const referenceTo = (node: number): number =>
-    (starts[node] << 5) | (starts[node + 1] - starts[node] - 1);
-
   const words = new Uint32Array(CHILD_WORDS * starts[depths.length]);
   const floats = new Float32Array(words.buffer);
   const box = [0, 0, 0, 0, 0, 0];
-  let [at, areas, weightedSizes] = [CHILD_WORDS, 0, 0];
-  for (const child of children) {
-    if (child < 0) continue;
-    centreBox(tree.boxes, child, box);
-    for (let i = 0; i < 6; i++) floats[at + i + +(i > 2)] = box[i];
-    words[at + 3] = leaves.isLeaf(child) ? leaves.claim(child) : referenceTo(indices[child]);
-    at += CHILD_WORDS;
-    const area = leaves.isLeaf(child) ? halfArea(tree.boxes, 6 * child) : 0;
-    areas += area;
-    weightedSizes += area * Math.sqrt(area);
+  let areas = 0;
+  let weightedSizes = 0;
+  for (let node = 0; node < depths.length; node++) {
+    for (let place = starts[node]; place < starts[node + 1]; place++) {
+      const child = children[width * node + place - starts[node]];
+      const at = CHILD_WORDS * place;
+      centreBox(tree.boxes, child, box);
+      for (let i = 0; i < 3; i++) {
+        floats[at + i] = box[i];
+        floats[at + 4 + i] = box[3 + i];
+      }
+      if (leaves.isLeaf(child)) {
+        const area = halfArea(tree.boxes, 6 * child);
+        areas += area;
+        weightedSizes += area * Math.sqrt(area);
+        words[at + 3] = leaves.claim(child);
+      } else words[at + 3] = referenceTo(indices[child], starts);
+    }
   }
   floats[0] = (REACH * weightedSizes) / areas || 0;
-  words[3] = referenceTo(0);
+  words[3] = referenceTo(0, starts);
   return words;
+}
+
+/** The place of each node's first child, and then the end. The first place of all holds the header. */
+function rowStarts(children: Int32Array, width: number): Uint32Array {
+  const starts = new Uint32Array(children.length / width + 1).fill(1);
+  for (let node = 0; node < starts.length - 1; node++) {
+    let size = 0;
+    while (size < width && children[width * node + size] >= 0) size++;
+    starts[node + 1] = starts[node] + size;
+  }
+  return starts;
+}
+
+function referenceTo(node: number, starts: Uint32Array): number {
+  return (starts[node] << 5) | (starts[node + 1] - starts[node] - 1);
 }
