@@ -107,15 +107,15 @@ export async function benchmarkBuildGrowth(scope: Scope): Promise<Row[]> {
     const scene = await readScene("sheet.ply", async () => sheetAsPly(height));
     await scope.within(async (scope) => {
       const {triangles, buildMs, bytes} = (await buildTree(scope, scene)).statistics;
-      const {gpuMs} = await timeStages(scope, scene);
-      rows.push({
+      const row = {
         triangles,
         bytesEach: bytes / triangles,
         defaultMs: buildMs,
-        defaultNsEach: (1e6 * buildMs) / triangles,
-        gpuMs,
-        gpuNsEach: (1e6 * gpuMs) / triangles
-      });
+        defaultNsEach: (1e6 * buildMs) / triangles
+      };
+      if (scope.gpu.adapter.software) return void rows.push(row);
+      const {gpuMs} = await timeStages(scope, scene);
+      rows.push({...row, gpuMs, gpuNsEach: (1e6 * gpuMs) / triangles});
     });
   }
   return print("Building for ever larger sheets (measured)", rows);

@@ -33,7 +33,8 @@ const PARTS: Record<string, (bench: Bench) => Promise<unknown>> = {
   tracing: ({scope, scenes, peers}) => benchmarkTracing(scope, scenes, peers),
   building: async ({scope, scenes}) => ({
     cpu: await benchmarkCpuBuilds(scenes),
-    gpu: await benchmarkGpuBuilds(scope, scenes)
+    // In software they would take hours, and tell nothing.
+    gpu: scope.gpu.adapter.software ? [] : await benchmarkGpuBuilds(scope, scenes)
   }),
   trees: ({scope, scenes}) => benchmarkTrees(scope, scenes),
   growth: async ({scope}) => ({
