@@ -1,5 +1,6 @@
 // The other end of `apart`: the entry point of its child processes.
 
+import {messageOf} from "../cells/runtime/fault.js";
 import type {Reply} from "./apart.js";
 import {compileForDump} from "./compilers/dump.js";
 import {pipelineStatistics} from "./compilers/vulkan.js";
@@ -14,7 +15,7 @@ async function answer({name, input}: {name: keyof Tasks; input: never}): Promise
   try {
     reply = {value: await tasks[name](input)};
   } catch (error) {
-    reply = {error: error instanceof Error ? error.message : String(error)};
+    reply = {error: messageOf(error)};
   }
   process.send!(reply, () => process.disconnect());
 }

@@ -1,6 +1,6 @@
 import * as Plot from "@observablehq/plot";
-import {html} from "htl";
 import {groups} from "../../gpu/profile/sums.js";
+import {html} from "../editor/dom.js";
 import {tablesBehind} from "../report/tables-behind.js";
 import type {Timed} from "./versus.js";
 
@@ -64,7 +64,7 @@ export function variantPlot<R extends Row>(
     <h2>${title}</h2>
     <h3>Measured times are medians with their intervals, labelled as a multiple of the first.</h3>
     <div style="display: flex; overflow-x: auto">${plots}</div>
-  </figure>` as HTMLElement;
+  </figure>`;
   tablesBehind.set(figure, () => [rows]);
   return figure;
 }

@@ -1,5 +1,5 @@
-import {html} from "htl";
 import type {Progress} from "../../gpu/scene/read.js";
+import {html} from "../editor/dom.js";
 import "./loading-note.css";
 
 export interface LoadingNote {
@@ -14,8 +14,8 @@ const PATIENCE_MS = 300;
 /** Tells of a scene's loading, through `show`, once there is something to tell. */
 export function loadingNote(show: (element: Element) => void): LoadingNote {
   const bar = html`<progress></progress>` as HTMLProgressElement;
-  const label = html`<span>Loading</span>` as HTMLElement;
-  const status = html`<label class="loading-note">${bar}${label}</label>` as HTMLElement;
+  const label = html`<span>Loading</span>`;
+  const status = html`<label class="loading-note">${bar}${label}</label>`;
   const timer = setTimeout(() => show(status), PATIENCE_MS);
   return {
     progress({stage, fraction}) {
@@ -27,11 +27,11 @@ export function loadingNote(show: (element: Element) => void): LoadingNote {
       clearTimeout(timer);
       status.remove();
       if (warnings.length === 0) return;
-      const items = warnings.map((warning) => html`<li>Warning: ${warning}</li>` as HTMLElement);
+      const items = warnings.map((warning) => html`<li>Warning: ${warning}</li>`);
       show(
         html`<ul class="loading-warnings">
           ${items}
-        </ul>` as HTMLElement
+        </ul>`
       );
     }
   };

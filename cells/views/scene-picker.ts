@@ -1,5 +1,5 @@
-import {html} from "htl";
-import {messageOf} from "../../gpu/scene/refusal.js";
+import {html} from "../editor/dom.js";
+import {messageOf} from "../runtime/fault.js";
 import {droppedFiles} from "../scenes/dropped.js";
 import {GALLERY, meshesAmong, type SceneSource} from "../scenes/source.js";
 import "./scene-picker.css";
@@ -20,7 +20,7 @@ export function scenePicker({
 }: ScenePickerOptions = {}): HTMLElement & {value: SceneSource} {
   const sources: SceneSource[] = [];
   const menu = document.createElement("select");
-  const fault = html`<p role="alert"></p>` as HTMLElement;
+  const fault = html`<p role="alert"></p>`;
   const picker = html`<div class="scene-picker">
     <label><span>${label}</span>${menu}</label>
     ${opener("Open files…", {multiple: true})} ${opener("Open a folder…", {webkitdirectory: true})}
@@ -28,7 +28,7 @@ export function scenePicker({
       Or drop a glTF, GLB, OBJ, PLY, STL or .tri file here, with its companions or in its folder.
     </p>
     ${fault}
-  </div>` as HTMLElement;
+  </div>`;
 
   /** Chooses a source. One that is new takes the place of any other of its name. */
   function choose(source: SceneSource): void {

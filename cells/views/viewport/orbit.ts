@@ -9,7 +9,7 @@ const KEY_STEP = 0.04;
 type Move = (camera: Camera) => Camera;
 
 /** Turns the eye about what it looks at. Distances are in heights of the picture. */
-export function orbit(dx: number, dy: number): Move {
+function orbit(dx: number, dy: number): Move {
   return (camera) => {
     const back = subtract(camera.eye, camera.at);
     const yaw = Math.atan2(back[0], back[2]) - 2 * dx;
@@ -25,7 +25,7 @@ export function orbit(dx: number, dy: number): Move {
 }
 
 /** Slides the camera so that what it looks at follows the pointer. */
-export function pan(dx: number, dy: number): Move {
+function pan(dx: number, dy: number): Move {
   return ({eye, at, fovDegrees}) => {
     const forward = subtract(at, eye);
     const right = normalize(cross(forward, [0, 1, 0]));
@@ -36,7 +36,7 @@ export function pan(dx: number, dy: number): Move {
   };
 }
 
-export function dolly(factor: number): Move {
+function dolly(factor: number): Move {
   return (camera) => ({
     ...camera,
     eye: add(camera.at, scale(subtract(camera.eye, camera.at), factor))
