@@ -1,3 +1,4 @@
+import {readText} from "../format/data.js";
 import {readNotebook} from "../format/read.js";
 import {blankNotebook} from "../format/write.js";
 import {
@@ -36,9 +37,7 @@ export async function askAndCreate(): Promise<void> {
 export async function askAndImport(): Promise<void> {
   const [file] = await askForFiles(".html");
   if (!file) return;
-  const text = new TextDecoder("utf-8", {fatal: true, ignoreBOM: true}).decode(
-    await file.arrayBuffer()
-  );
+  const text = readText(file.name, await file.arrayBuffer(), {keepBom: true});
   readNotebook(text, file.name);
   location.assign(pageOf((await importNotebook(`${stemOf(file.name)}.html`, text)).notebook));
 }

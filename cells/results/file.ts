@@ -1,6 +1,7 @@
 // The results file. What a release wrote must open in every later one: add keys, or add a version.
 
 import type {Adapter} from "../../gpu/device/gpu.js";
+import {parseJson, readText} from "../format/data.js";
 
 export const FORMAT = "warpbook-results";
 export const VERSION = 1;
@@ -67,20 +68,13 @@ export function writeResults({sweeps, ...head}: Results): string {
 
 /** Reads a results file. One that is damaged, or from a later release, is an error. */
 export async function readResults(name: string, file: Blob): Promise<Source> {
+  if (file.size > MAX_RESULTS_BYTES)
+    throw new Error(`${name}: a results file may hold 200 MB at most`);
+  const value = parseJson(name, readText(name, await file.arrayBuffer()));
   try {
-    if (file.size > MAX_RESULTS_BYTES) throw new Error("a results file may hold 200 MB at most");
-    return {name, results: check(parse(await file.text()))};
+    return {name, results: check(value)};
   } catch (cause) {
     throw new Error(`${name}: ${(cause as Error).message}`, {cause});
-  }
-}
-
-function parse(text: string): unknown {
-  if (text.includes("\0")) throw new Error("this is not UTF-8 text. Save it as UTF-8.");
-  try {
-    return JSON.parse(text);
-  } catch (cause) {
-    throw new Error(`this is not JSON, or is cut short: ${(cause as Error).message}`, {cause});
   }
 }
 

@@ -15,6 +15,15 @@ export class Refusal extends Error {
   }
 }
 
+/** Reads a notebook, and refuses it if that fails. */
+export function unlessDamaged<T>(read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new Refusal(422, (error as Error).message);
+  }
+}
+
 export interface Listed extends Summary {
   notebook: string;
   modifiedMs: number;

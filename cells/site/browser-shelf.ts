@@ -1,6 +1,6 @@
 import {createStore, del, entries, get, set, type UseStore} from "idb-keyval";
 import {summarize} from "../format/summary.js";
-import {type Listed, Refusal, SHIPPED, type Stored} from "../runtime/protocol.js";
+import {type Listed, Refusal, SHIPPED, type Stored, unlessDamaged} from "../runtime/protocol.js";
 
 type Remembered = Stored["memory"];
 
@@ -75,11 +75,7 @@ export class BrowserShelf {
   }
 
   async #write(notebook: string, text: string, memory: Remembered): Promise<string> {
-    try {
-      summarize(text);
-    } catch (error) {
-      throw new Refusal(422, (error as Error).message);
-    }
+    unlessDamaged(() => summarize(text));
     const file = {text, version: crypto.randomUUID(), modifiedMs: Date.now()};
     await set(own(notebook), {memory, file} satisfies Entry, this.#store);
     return file.version;

@@ -1,4 +1,4 @@
-import {csvParse, tsvParse, autoType} from "d3-dsv";
+import {parseJson, parseRows, readText} from "../format/data.js";
 import * as files from "../runtime/files.js";
 import type {Run} from "../runtime/run.js";
 import {fetchStamps, watchFiles} from "../runtime/watch.js";
@@ -26,20 +26,21 @@ interface Attachment {
 export function FileAttachment(run: Run): (path: string) => Attachment {
   return (path) => {
     const blob = (): Promise<File> => openFile(run)(path);
-    const text = async (): Promise<string> => (await blob()).text();
+    const arrayBuffer = async (): Promise<ArrayBuffer> => (await blob()).arrayBuffer();
+    const text = async (): Promise<string> => readText(path, await arrayBuffer());
     const rows =
-      (parse: (text: string) => Record<string, string>[]) =>
+      (delimiter: string) =>
       async ({typed = false} = {}) =>
-        parse(await text()).map((row) => (typed ? autoType<object, string>(row) : row));
+        parseRows(path, await text(), {delimiter, typed});
     return {
       name: path.split("/").at(-1)!,
       href: files.fileAddress(path),
       blob,
-      arrayBuffer: async () => (await blob()).arrayBuffer(),
+      arrayBuffer,
       text,
-      json: async () => JSON.parse(await text()),
-      csv: rows(csvParse),
-      tsv: rows(tsvParse)
+      json: async () => parseJson(path, await text()),
+      csv: rows(","),
+      tsv: rows("\t")
     };
   };
 }

@@ -1,18 +1,22 @@
 import {readFileSync} from "node:fs";
 import {basename, extname, isAbsolute, join, relative} from "node:path";
 import {stripVTControlCharacters} from "node:util";
-import {autoType, csvParse, tsvParse} from "d3-dsv";
 import type {Plugin} from "rolldown";
+import {parseJson, parseRows, readText} from "../../cells/format/data.js";
 import type {Bundle} from "../../cells/runtime/protocol.js";
 import {confine} from "./confine.js";
 import type {Neighbours} from "./neighbours.js";
 
-/** The default export of each kind of data file. The bundler knows JSON and text itself. */
-const DATA: Record<string, (text: string, name: string) => unknown> = {
-  ".wgsl": (code, name) => ({code, name}),
-  ".wesl": (code, name) => ({code, name}),
-  ".csv": (text) => csvParse(text, autoType),
-  ".tsv": (text) => tsvParse(text, autoType)
+const SCRIPT = /^(\.[cm]?[jt]sx?)?$/;
+
+/** The default export of each kind of data file. */
+const DATA: Record<string, (name: string, text: string) => unknown> = {
+  ".wgsl": (name, code) => ({code, name}),
+  ".wesl": (name, code) => ({code, name}),
+  ".csv": (name, text) => parseRows(name, text, {typed: true}),
+  ".tsv": (name, text) => parseRows(name, text, {typed: true, delimiter: "\t"}),
+  ".json": parseJson,
+  ".txt": (_, text) => text
 };
 
 /** Bundles what a cell imports: a local file or an installed package, with all that it imports. */
@@ -29,6 +33,9 @@ export async function bundle(neighbours: Neighbours, specifier: string): Promise
       const found = await this.resolve(wanted, importer ?? join(home, "cell.js"));
       if (found && !found.external) return found;
       if (/^[./]/.test(source)) throw new Error(`there is no file ${source}`);
+      if (isEntry && neighbours.stamps([source])[source]) {
+        throw new Error(`that is a package's name. For the file, write ./${source}`);
+      }
       throw new Error(`${name} is not a package installed for the browser in this folder`);
     },
     load(id) {
@@ -36,10 +43,15 @@ export async function bundle(neighbours: Neighbours, specifier: string): Promise
       const path = confine(readable, home, id);
       if (!path.includes("node_modules"))
         Object.assign(stamps, neighbours.stamps([relative(home, path)]));
-      const parse = DATA[extname(path)];
-      if (!parse) return;
-      const value = parse(new TextDecoder().decode(readFileSync(path)), basename(path));
-      return {code: `export default ${JSON.stringify(value)}`, moduleType: "js"};
+      const [name, extension] = [basename(path), extname(path).toLowerCase()];
+      if (SCRIPT.test(extension)) return;
+      const parse = DATA[extension];
+      if (!parse) {
+        const kinds = Object.keys(DATA).join(", ");
+        throw new Error(`${name} is no script, nor any of ${kinds}. Read it with FileAttachment.`);
+      }
+      const value = parse(name, readText(name, readFileSync(path)));
+      return {code: JSON.stringify(value), moduleType: "json"};
     }
   };
   try {

@@ -1,7 +1,7 @@
-import {isUtf8} from "node:buffer";
 import {createHash} from "node:crypto";
 import * as fs from "node:fs";
 import {basename, dirname, join, relative, sep} from "node:path";
+import {readText} from "../../cells/format/data.js";
 import {readNotebook} from "../../cells/format/read.js";
 import {summarize} from "../../cells/format/summary.js";
 import {
@@ -9,7 +9,8 @@ import {
   type Listing,
   Refusal,
   SHIPPED,
-  type Stored
+  type Stored,
+  unlessDamaged
 } from "../../cells/runtime/protocol.js";
 import {packageRoot} from "../package-root.js";
 import {writeAtomically} from "./atomic.js";
@@ -60,9 +61,8 @@ export class Shelf {
       throw new Refusal(413, `${notebook}: a notebook may hold 32 MiB at most`);
     }
     const bytes = fs.readFileSync(path);
-    if (!isUtf8(bytes))
-      throw new Refusal(422, `${notebook}: the file is not UTF-8. Save it as UTF-8.`);
-    return {path, text: bytes.toString(), version: versionOf(bytes), memory: this.#memory(path)};
+    const text = unlessDamaged(() => readText(notebook, bytes, {keepBom: true}));
+    return {path, text, version: versionOf(bytes), memory: this.#memory(path)};
   }
 
   /** Changes whenever the file's bytes do. It is empty if there is no file. */
@@ -130,12 +130,8 @@ function versionOf(contents: string | Buffer): string {
 }
 
 function requireNotebook(text: string): string {
-  try {
-    readNotebook(text);
-    return text;
-  } catch (error) {
-    throw new Refusal(422, (error as Error).message);
-  }
+  unlessDamaged(() => readNotebook(text));
+  return text;
 }
 
 function findNotebooks(root: string, folder: string, depth: number): Listed[] {
