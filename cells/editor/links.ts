@@ -1,4 +1,4 @@
-import {fileAddress} from "../runtime/files.js";
+import {fileAddress, linkedPath} from "../runtime/files.js";
 import {SHIPPED} from "../runtime/protocol.js";
 import {currentNotebook} from "../runtime/server.js";
 import {pageOf} from "./file-actions.js";
@@ -10,9 +10,9 @@ import {pageOf} from "./file-actions.js";
 export function followLinks(root: Element): void {
   root.addEventListener("click", (event) => {
     const href = (event.target as Element).closest(".output a")?.getAttribute("href");
-    if (!href || /^([a-z][a-z\d+.-]*:|[/#?])/i.test(href)) return;
+    const path = linkedPath(href ?? "");
+    if (!path) return;
     event.preventDefault();
-    const path = decodeURI(href.replace(/[#?].*/, ""));
     if (!/\.html$/i.test(path)) return void open(fileAddress(path));
     const folder = new RegExp(`^(${SHIPPED})?(.*/)?`).exec(currentNotebook())![0];
     location.assign(pageOf(folder + path.replace(/^\.\//, "")));

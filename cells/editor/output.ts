@@ -1,5 +1,5 @@
 import {div} from "./dom.js";
-import {fileAddress} from "../runtime/files.js";
+import {fileAddress, linkedPath} from "../runtime/files.js";
 import type {Status} from "../runtime/reactive-cell.js";
 import {present} from "./values/present.js";
 
@@ -24,8 +24,8 @@ export class Output {
     const show = (value: unknown): void => {
       item.replaceChildren(...present(value, this.element));
       for (const media of item.querySelectorAll("img[src], video[src], audio[src]")) {
-        const path = media.getAttribute("src")!;
-        if (!/^([a-z]+:|\/)/i.test(path)) media.setAttribute("src", fileAddress(decodeURI(path)));
+        const path = linkedPath(media.getAttribute("src")!);
+        if (path) media.setAttribute("src", fileAddress(path));
       }
       if (item.querySelector("[data-annotates]")) this.#annotated();
     };

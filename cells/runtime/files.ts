@@ -10,3 +10,11 @@ export async function openFile(path: string): Promise<File> {
   const blob = await (await request(fileAddress(path))).blob();
   return new File([blob], path.split(/[\\/]/).at(-1)!, {type: blob.type});
 }
+
+/** The path that a link or a picture names, unless it leads away from the notebook's folder. */
+export function linkedPath(href: string): string | undefined {
+  if (/^([a-z][a-z\d+.-]*:|[/#?]|$)/i.test(href)) return;
+  // Unlike decodeURI, this takes a bare % for itself, as a browser does.
+  const path = href.replace(/[#?].*/, "").replace(/[+&]/g, encodeURIComponent);
+  return new URLSearchParams(`path=${path}`).get("path")!;
+}

@@ -26,7 +26,7 @@ export class LocalFiles {
   }
 
   async #fetch(path: string): Promise<boolean> {
-    const inProject = decodeURI(new URL(path, `file://${HOME}`).pathname);
+    const inProject = decodeURI(new URL(encodeURI(path), `file://${HOME}`).pathname);
     const known = this.project.has(inProject);
     if (this.#asked.has(inProject)) return known;
     this.#asked.add(inProject);
