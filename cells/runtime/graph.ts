@@ -5,6 +5,12 @@ import type {Fault} from "./fault.js";
 
 export type Names = Pick<Program, "inputs" | "outputs" | "code">;
 
+/** Members of `window` that read like a notebook's own names, and would hide that one is missing. */
+const NOT_GLOBALS = new Set(
+  `blur close closed event external find focus frames length name open opener origin parent print
+  scroll status stop top`.split(/\s+/)
+);
+
 /** Which cells read what which others declare, and what is wrong with that. */
 export class Graph {
   readonly #declarers = new Map<string, number[]>();
@@ -70,11 +76,19 @@ export class Graph {
       return {message: `These cells read each other in a circle: ${chain}.`, ...at(cycle[0])};
     }
     for (const name of inputs.keys()) {
-      if (this.#declarers.has(name) || this.words.includes(name) || name in globalThis) continue;
-      const near = closest(name, [...this.names, ...this.words]);
-      const hint = near && distance(name, near) <= name.length / 3 ? ` Did you mean ${near}?` : "";
+      if (this.#declarers.has(name) || this.words.includes(name)) continue;
+      if (name in globalThis && !NOT_GLOBALS.has(name)) continue;
+      const meant = this.#meant(name);
+      const hint = meant ? ` Did you mean ${meant}?` : "";
       return {message: `${name} is not defined in any cell.${hint}`, ...at(name)};
     }
+  }
+
+  #meant(name: string): string | undefined {
+    if (name === "print") return "console.log";
+    if (NOT_GLOBALS.has(name)) return `window.${name}`;
+    const near = closest(name, [...this.names, ...this.words]);
+    return near && distance(name, near) <= name.length / 3 ? near : undefined;
   }
 
   #findCycles(): void {

@@ -30,13 +30,13 @@ test("a cell shows what it logs, and its last expression unless a semicolon ends
     "const a = 2;\nawait a * 3 // six",
     "a;",
     "a;\nvoid a",
-    "console.log('a is', a, {b: [a]});"
+    "console.log('a is', a, {b: [a, null]}, new Map([[a, new Set([3])]]));"
   ]);
   expect(await tab.page.locator(".output").allTextContents()).toEqual([
     "6",
     "",
     "",
-    "a is 2 {b: [2]}\n"
+    "a is 2 {b: [2, null]} {2: [3]}\n"
   ]);
 });
 
@@ -158,7 +158,9 @@ test("errors point at the user's line, and cycles, duplicates and unknown names 
     "\nsample + 1",
     "a + 1",
     "function half() {\n  throw new Error('odd');\n}",
-    "half()"
+    "half()",
+    "print(1)",
+    "2 * length"
   ]);
   expect(await tab.faults()).toEqual([
     expect.stringMatching(/^Line 5\s*TypeError/),
@@ -168,7 +170,9 @@ test("errors point at the user's line, and cycles, duplicates and unknown names 
     expect.stringContaining("twice is defined in more than one cell"),
     expect.stringContaining("twice is defined in more than one cell"),
     expect.stringMatching(/^Line 2\s*sample is not defined in any cell. Did you mean samples\?/),
-    expect.stringContaining("Thrown in half, at line 2 of its cell")
+    expect.stringContaining("Thrown in half, at line 2 of its cell"),
+    expect.stringContaining("print is not defined in any cell. Did you mean console.log?"),
+    expect.stringContaining("length is not defined in any cell")
   ]);
   expect(await tab.cell(9).locator(".status").innerText()).toBe("Waits for a, which failed");
   await tab.edit(4, "const b = 5;");
@@ -264,18 +268,33 @@ test("cells import local files and installed packages, and run again when a file
   browser.write("lib/a.ts", 'import {b} from "./b.js";\nexport const a: number = b + 1;');
   browser.write("lib/b.js", "export const b = 1;");
   browser.write("k.wgsl", "fn k() {}");
-  browser.write("rows.csv", "\ufeffms\r\n1.5\r\n");
+  browser.write("ROWS.CSV", "\ufeffms\r\n1.5\r\n");
+  browser.write("by.json", '\ufeff{"by": 2}');
+  browser.write("1% & 2+3.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>');
   browser.write("note.txt", "old");
   browser.write("node_modules/three-of/index.js", "module.exports = (x) => 3 * x;");
   const tab = await browser.open([
-    'import {a} from "./lib/a.ts";\nimport k from "./k.wgsl";\nimport rows from "./rows.csv";',
-    'import threeOf from "npm:three-of";',
+    'import {a} from "./lib/a.ts";\nimport k from "./k.wgsl";\nimport rows from "./ROWS.CSV";',
+    'import threeOf from "npm:three-of";\nimport {by} from "./by.json";',
     'const note = await FileAttachment("note.txt").text();',
-    {type: "md", text: "${threeOf(a)} ${k.code} ${rows[0].ms * 2} ${note}"},
-    'import "./later.js";'
+    {type: "md", text: "${threeOf(a)} ${k.code} ${rows[0].ms * by} ${note}"},
+    'import "./later.js";',
+    'import "./1% & 2+3.svg";',
+    'import "by.json";',
+    {type: "html", text: '<img src="1%%20&amp; 2+3.svg">'}
   ]);
   await shows(tab, 4, "6 fn k() {} 3 old");
-  expect(await tab.faults()).toEqual([expect.stringContaining("no file ./later.js")]);
+  expect(await tab.faults()).toEqual([
+    expect.stringContaining("no file ./later.js"),
+    expect.stringContaining("Read it with FileAttachment"),
+    expect.stringContaining("write ./by.json")
+  ]);
+  await eventually(() =>
+    tab
+      .output(8)
+      .locator("img")
+      .evaluate((img) => img.naturalWidth)
+  ).toBe(7);
   browser.write("lib/b.js", "export const b = 10;");
   browser.write("k.wgsl", "fn j() {}");
   browser.write("note.txt", "new");

@@ -11,11 +11,12 @@ export function formatNumber(value: number | bigint): string {
 /** A value in a few words, for a table's cell or an input in a report. */
 export function formatValue(value: unknown, depth = 0): string {
   if (typeof value === "number" || typeof value === "bigint") return formatNumber(value);
-  if (value === null || value === undefined) return "";
+  if (value === null || value === undefined) return depth > 0 ? String(value) : "";
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof File) return value.name;
   if (typeof value !== "object") return String(value as string);
   if (depth > 2) return "…";
+  if (value instanceof Set) return formatValue([...value], depth);
   const SHOWN = 16;
   if (Array.isArray(value) || (ArrayBuffer.isView(value) && "length" in value)) {
     const items = Array.from((value as unknown[]).slice(0, SHOWN), (v) =>
@@ -23,8 +24,9 @@ export function formatValue(value: unknown, depth = 0): string {
     );
     return `[${items.join(", ")}${(value as unknown[]).length > SHOWN ? ", …" : ""}]`;
   }
-  const entries = Object.entries(value).slice(0, SHOWN);
-  return `{${entries.map(([key, v]) => `${key}: ${formatValue(v, depth + 1)}`).join(", ")}}`;
+  const entries = (value instanceof Map ? [...value] : Object.entries(value)).slice(0, SHOWN);
+  const pairs = entries.map((pair) => pair.map((part) => formatValue(part, depth + 1)).join(": "));
+  return `{${pairs.join(", ")}}`;
 }
 
 export function formatBytes(bytes: number): string {
