@@ -35,10 +35,16 @@ test("parameters override variables and inputs, and values come back as JSON", a
 });
 
 test("a parameter that its input does not offer is taken, with a warning", async () => {
-  const {values, warnings} = await run(["const size = view(sizePicker());"], {
-    params: {size: "smal"}
-  });
-  expect([values.size, warnings]).toEqual(["smal", [expect.stringContaining("only: small, full")]]);
+  const slider = (name) => `const ${name} = view(Inputs.range([1, 8], {step: 1}));`;
+  const params = {size: "smal", a: "four", b: 80, c: 8};
+  const cells = ["const size = view(sizePicker());", ...["a", "b", "c"].map(slider)];
+  const {values, warnings} = await run(cells, {params});
+  expect(values).toEqual(params);
+  expect(warnings).toEqual([
+    expect.stringMatching(/^size=smal .* only: small, full$/),
+    expect.stringMatching(/^a=four .* only: numbers from 1 up to 8$/),
+    expect.stringMatching(/^b=80 /)
+  ]);
 });
 
 test("an unknown name is an error that lists the known ones", async () => {

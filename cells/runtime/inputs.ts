@@ -1,21 +1,5 @@
-import type {Run} from "./run.js";
-
 /** An element that has a value, and dispatches `input` when it changes. */
 export type Input = Element & {value: unknown};
-
-/** What a reader set an input to. */
-interface Setting {
-  /** The cell's text and the input's default at the time, as JSON. */
-  code: string;
-  initial?: string;
-  /** Only if JSON can hold it. */
-  value?: unknown;
-  /** The labels chosen, which identify values that JSON cannot hold. */
-  chosen: string[];
-}
-
-/** Values such as files, which last as long as the page. */
-const unstorable = new WeakMap<Setting, unknown>();
 
 export function readInput(input: Input): unknown {
   if (!(input instanceof HTMLInputElement)) return input.value;
@@ -26,7 +10,7 @@ export function readInput(input: Input): unknown {
 }
 
 /** Returns whether the input took the value. If it did not, it is left as it was. */
-function writeInput(input: Input, value: unknown): boolean {
+export function writeInput(input: Input, value: unknown): boolean {
   const previous = readInput(input);
   const key = input.matches("input[type=checkbox]") ? "checked" : "value";
   // An input's value may be read-only, or its setter may refuse by throwing.
@@ -42,24 +26,6 @@ function writeInput(input: Input, value: unknown): boolean {
   return taken;
 }
 
-export function rememberInput(run: Run, name: string, input: Input, initial: unknown): void {
-  if (input.querySelector("[type=password]")) return;
-  const value = readInput(input);
-  const setting: Setting = {code: run.cell.text, initial: asJson(initial), chosen: chosen(input)};
-  if (isPlain(value)) setting.value = value;
-  else unstorable.set(setting, value);
-  void run.notebook.memory.set(`input ${name}`, setting);
-}
-
-/** Restores what the reader last set, unless the author has since written another default. */
-export function recallInput(run: Run, name: string, input: Input): void {
-  const setting = run.notebook.memory.get<Setting>(`input ${name}`);
-  if (!setting) return;
-  if (setting.code !== run.cell.text && setting.initial !== asJson(readInput(input))) return;
-  const value = "value" in setting ? setting.value : unstorable.get(setting);
-  if (value === undefined || !writeInput(input, value)) choose(input, setting.chosen);
-}
-
 /** Sets an input to a `--param`, which may be a choice's label, and returns the value to use. */
 export function overrideInput(input: Input, param: unknown): unknown {
   if (writeInput(input, param)) return param;
@@ -68,13 +34,20 @@ export function overrideInput(input: Input, param: unknown): unknown {
   return param;
 }
 
-/** Says which parameters are none of their input's choices, as a slip of the keys would be. */
+/** Says which parameters their inputs do not offer, as a slip of the keys would be. */
 export function overrideWarnings(): string[] {
-  return [...document.querySelectorAll<HTMLElement>("[data-override]")].flatMap((input) => {
-    const labels = [...choices(input).keys()].join(", ");
+  return [...document.querySelectorAll<HTMLElement & Input>("[data-override]")].flatMap((input) => {
     const param = `${input.dataset.input}=${input.dataset.override}`;
-    return labels ? `${param} was taken as it is, though its input offers only: ${labels}` : [];
+    const offer = offerOf(input);
+    return offer ? `${param} was taken as it is, though its input offers only: ${offer}` : [];
   });
+}
+
+/** What an input can be set to, in words, where that can be told. */
+function offerOf(input: Input): string {
+  const field = input.querySelector<HTMLInputElement>("[type=number]");
+  if (!field || typeof readInput(input) === "object") return [...choices(input).keys()].join(", ");
+  return `numbers${field.min && ` from ${field.min}`}${field.max && ` up to ${field.max}`}`;
 }
 
 type Choice = HTMLOptionElement | HTMLInputElement;
@@ -83,7 +56,11 @@ function choices(input: Element): Map<string, Choice> {
   const found = input.querySelectorAll<Choice>(
     "option, label > :is([type=radio], [type=checkbox])"
   );
-  return new Map([...found].map((c) => [("text" in c ? c : c.parentNode!).textContent!.trim(), c]));
+  return new Map([...found].map((choice) => [labelOf(choice), choice]));
+}
+
+export function labelOf(choice: Choice): string {
+  return choice.closest("option, label")?.textContent.trim() ?? "";
 }
 
 /** The labels of the options, radio buttons and boxes that are chosen in an input. */
@@ -103,7 +80,8 @@ function choose(input: Input, labels: string[]): boolean {
   return true;
 }
 
-function isPlain(value: unknown): boolean {
+/** Whether JSON gives a value back as it was. */
+export function isPlain(value: unknown): boolean {
   if (typeof value !== "object") return ["string", "number", "boolean"].includes(typeof value);
   const scalar = (part: unknown): boolean => (typeof part !== "object" || !part) && isPlain(part);
   if (value === null) return true;
@@ -111,6 +89,6 @@ function isPlain(value: unknown): boolean {
   return value.constructor === Object && Object.values(value).flat().every(scalar);
 }
 
-function asJson(value: unknown): string | undefined {
+export function asJson(value: unknown): string | undefined {
   return isPlain(value) ? JSON.stringify(value) : undefined;
 }

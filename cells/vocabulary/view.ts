@@ -1,10 +1,5 @@
-import {
-  type Input,
-  readInput,
-  recallInput,
-  rememberInput,
-  overrideInput
-} from "../runtime/inputs.js";
+import {recallInput} from "../runtime/input-memory.js";
+import {type Input, overrideInput, readInput} from "../runtime/inputs.js";
 import type {Run} from "../runtime/run.js";
 import {follow, type Live, Stream} from "../runtime/stream.js";
 
@@ -26,11 +21,10 @@ export function view(run: Run): <T>(input: Element & {value: T}) => Live<T> {
           stream.push(overrideInput(input, params.get(name)) as T);
           return stream;
         }
-        const initial = readInput(input);
-        recallInput(run, name, input);
+        const remember = recallInput(run, name, input);
         stream.push(readInput(input) as T);
         const changed = (): void => {
-          rememberInput(run, name, input, initial);
+          remember();
           stream.push(readInput(input) as T);
         };
         input.addEventListener(input.matches("button") ? "click" : "input", changed, {signal});
