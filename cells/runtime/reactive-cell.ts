@@ -36,6 +36,8 @@ export class ReactiveCell {
   readonly #outputs = new Map<string, Variable>();
   #syntaxFault?: Fault;
   #run?: Run;
+  /** The values that the latest run was given. */
+  #read: unknown[] = [];
   #outdated = false;
   #expected = false;
 
@@ -98,9 +100,11 @@ export class ReactiveCell {
     this.cell = cell;
     if (this.status.state !== "done") return this.define();
     this.engine.reactor.detach(this.#main);
-    this.#inputs.define(`inputs ${this.id}`, [...this.program.inputs.keys()], () => {});
-    // Defining it makes it pending once, which is no change in what the cell reads.
+    // Defining it makes it pending once. Only the values tell whether a real change came with that.
     this.#expected = true;
+    this.#inputs.define(`inputs ${this.id}`, [...this.program.inputs.keys()], (...values) => {
+      if (values.some((value, index) => !Object.is(value, this.#read[index]))) this.#outdate();
+    });
   }
 
   interrupt(): void {
@@ -159,6 +163,7 @@ export class ReactiveCell {
     const run = (this.#run = this.#createRun());
     values ??= await unlessAborted(run.signal, this.#awaitInputs());
     const since = performance.now();
+    this.#read = values;
     this.#outdated = false;
     this.#set({state: "running", since});
     const results = unlessAborted(run.signal, execute(run, program, values));

@@ -81,8 +81,11 @@ test("interrupting ends awaited loops and queued GPU work, and running goes on f
 test("a manual cell goes stale in place of running; restart spares it and run all does not", async () => {
   const tab = await browser.open([SLIDER, `const costly = n * 10; ${logs("n")}`, "costly"]);
   await tab.select(2);
-  await tab.press("u");
-  await slide(tab, 2);
+  // On a busy machine, the key and the slide reach the runtime together.
+  await tab.page.locator("input[type=range]").evaluate((slider) => {
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key: "u"}));
+    Object.assign(slider, {value: 2}).dispatchEvent(new Event("input", {bubbles: true}));
+  });
   await tab.until(2, "stale");
   await shows(tab, 3, "10");
   await tab.select(2);
@@ -96,6 +99,10 @@ test("a manual cell goes stale in place of running; restart spares it and run al
   expect(await global(tab, "log")).toEqual([1, 2, 2]);
   await tab.saved();
   expect(browser.read(tab.notebook)).toContain("// @manual");
+  await tab.select(3);
+  await tab.press("u");
+  await tab.saved();
+  expect(await tab.cell(3).getAttribute("data-state")).toBe("done");
 });
 
 test("a slider cancels superseded work, and the old output stays, dimmed, with no jump", async () => {
@@ -139,6 +146,34 @@ test("inputs keep their values across re-runs and reloads, until their default i
   await shows(tab, 3, "5 cos");
   await tab.edit(1, SLIDER.replace("value: 1", "value: 9"));
   await shows(tab, 3, "9 cos");
+});
+
+test("an input whose value is no plain JSON is kept too, and a file until the page closes", async () => {
+  const tab = await browser.open([
+    'const day = view(Inputs.date({value: "2024-01-01"}));',
+    "const rows = view(Inputs.table([{n: 1}, {n: 2}, {n: 3}]));",
+    `const pick = (input) => input([[1], [2]], {format: String, value: null});`,
+    "const form = view(Inputs.form({n: Inputs.range([0, 9]), a: pick(Inputs.select), b: pick(Inputs.radio)}));",
+    "const file = view(Inputs.file());",
+    {
+      type: "md",
+      text: "${day.getUTCFullYear()} ${rows.map(({n}) => n)} ${form.n} ${form.a} ${form.b} ${file?.name}"
+    }
+  ]);
+  await tab.output(1).locator("input").fill("2025-03-04");
+  await tab.output(2).locator("tbody input").nth(1).check();
+  await tab.output(4).locator("[type=number]").fill("7");
+  await tab.output(4).locator("select").selectOption({label: "2"});
+  await tab.output(4).locator("[type=radio]").first().check();
+  const file = {name: "chosen", mimeType: "text/plain", buffer: Buffer.of(1)};
+  await tab.output(5).locator("input").setInputFiles(file);
+  await shows(tab, 6, "2025 2 7 2 1 chosen");
+  await tab.command("Restart");
+  await tab.edit(1, 'const day = view(Inputs.date({value: "2020-01-01"}));');
+  await shows(tab, 6, "2020 2 7 2 1 chosen");
+  await tab.saved();
+  await tab.page.reload();
+  await shows(tab, 6, "2020 2 7 2 1 undefined");
 });
 
 test("a sweep draws its points as they arrive, and goes on with no frames or timers", async () => {
