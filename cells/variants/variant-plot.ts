@@ -63,7 +63,7 @@ export function variantPlot<R extends Row>(
   const figure = html`<figure class="plot-variants">
     <h2>${title}</h2>
     <h3>Measured times are medians with their intervals, labelled as a multiple of the first.</h3>
-    <div style="display: flex; overflow-x: auto">${plots}</div>
+    <div style="display: flex; overflow-x: auto" tabindex="0">${plots}</div>
   </figure>`;
   tablesBehind.set(figure, () => [rows]);
   return figure;

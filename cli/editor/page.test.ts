@@ -24,6 +24,9 @@ test("axe finds no serious fault and nothing overflows, light at 1,600 pixels an
     'Plot.dot(rows, {x: "n"}).plot({title: "A plot"})',
     "({a: [1, true], b: null})",
     "Float32Array.of(1, 2)",
+    {type: "md", text: `${"|heading".repeat(9)}|\n${"|-".repeat(9)}|`},
+    'variantPlot([{variant: "a", ms: 1, msLow: 1, msHigh: 2}], {title: "A", columns: {n: () => 1}})',
+    "display(Inputs.table([{n}]));\ndisplay(Inputs.select([1]));",
     "missing",
     {text: "1", manual: true}
   ]);

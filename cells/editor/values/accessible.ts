@@ -1,10 +1,15 @@
-/** Mends what Observable's Plot and Inputs leave for screen readers to guess. */
+/** Mends what Plot, Inputs and Markdown leave out for screen readers and keyboards. */
 export function makeAccessible(root: Element): void {
   // A label counts only on an element that has a role.
   for (const mark of root.querySelectorAll("svg :is(g, path)[aria-label]:not([role])")) {
     mark.setAttribute("role", "group");
   }
-  for (const slider of root.querySelectorAll("form [type=range]:not([aria-label], [id])")) {
-    slider.ariaLabel = slider.closest("form")!.querySelector("label")?.textContent ?? "Slider";
+  for (const control of root.querySelectorAll<HTMLInputElement>(
+    "form :is(input, select, textarea)"
+  )) {
+    if (control.labels?.length) continue;
+    control.ariaLabel ??= control.form?.querySelector("label")?.textContent || control.type;
   }
+  // It scrolls sideways in a narrow window, and keys must be able to do that too.
+  for (const table of root.querySelectorAll<HTMLElement>(".prose > table")) table.tabIndex = 0;
 }
