@@ -5,12 +5,17 @@ import {shippedFolder} from "./server/shelf.js";
 
 /** Turns a path, or a shipped notebook's name, into a folder to serve and a notebook in it. */
 export function findNotebook(argument: string): {folder: string; notebook: string} {
-  if (statSync(argument, {throwIfNoEntry: false})?.isFile()) {
+  const status = existsSync(argument) ? statSync(argument) : undefined;
+  if (status?.isFile()) {
     const path = realpathSync(argument);
+    if (!/\.html$/i.test(path)) throw new Error(`${argument}: a notebook's name ends in .html`);
     return {folder: dirname(path), notebook: basename(path)};
   }
-  const files = existsSync(shippedFolder) ? readdirSync(shippedFolder) : [];
-  const names = files.flatMap((file) => /^(.*)\.html$/.exec(file)?.[1] ?? []);
+  const names = readdirSync(shippedFolder).flatMap((file) => /^(.*)\.html$/.exec(file)?.[1] ?? []);
   if (names.includes(argument)) return {folder: ".", notebook: `${SHIPPED}${argument}.html`};
-  throw new Error(`${argument}: no such notebook. The shipped ones are: ${names.join(", ")}`);
+  if (status) throw new Error(`${argument}: it is a folder. Name a notebook in it.`);
+  const hint = existsSync(`${argument}.html`)
+    ? `Did you mean ${argument}.html?`
+    : `The shipped ones are: ${names.join(", ")}`;
+  throw new Error(`${argument}: no such notebook. ${hint}`);
 }

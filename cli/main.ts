@@ -1,5 +1,8 @@
 #!/usr/bin/env node
+import {existsSync} from "node:fs";
 import {Command} from "commander";
+import {closest, distance} from "fastest-levenshtein";
+import {messageOf} from "../cells/runtime/fault.js";
 import manifest from "../package.json";
 import {exportReport} from "./commands/export.js";
 import {merge} from "./commands/merge.js";
@@ -28,18 +31,24 @@ Examples:
 Each command has help of its own: warpbook run --help`
   );
 
-program.addCommand(serve, {isDefault: true});
-program.addCommand(run);
-program.addCommand(exportReport);
-program.addCommand(merge);
-program.addCommand(profile);
-program.addCommand(occupancy);
-program.addCommand(scene);
-program.addCommand(traceCommand);
+for (const command of [serve, run, exportReport, merge, profile, occupancy, scene, traceCommand]) {
+  command.configureOutput({outputError: (text, write) => write(text.replace("error", "warpbook"))});
+  program.addCommand(command, {isDefault: command === serve});
+}
+
+// A mistyped command would otherwise be taken for a notebook to serve.
+program.hook("preSubcommand", (_, command) => {
+  const [word = "."] = program.args;
+  if (command !== serve || word === "serve" || existsSync(word)) return;
+  const names = program.commands.map((command) => command.name());
+  const meant = closest(word, names);
+  if (distance(word, meant) > 2 || word.startsWith("-")) return;
+  throw new Error(`${word}: no such command or notebook. Did you mean ${meant}?`);
+});
 
 try {
   await program.parseAsync();
 } catch (error) {
-  console.error(`warpbook: ${error instanceof Error ? error.message : String(error)}`);
+  console.error(`warpbook: ${messageOf(error)}`);
   process.exitCode = 1;
 }

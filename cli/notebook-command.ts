@@ -26,7 +26,7 @@ export function repeated(value: string, previous: string[] = []): string[] {
   return [...previous, value];
 }
 
-/** A command that runs a notebook. Its values are checked later, so that `--json` can report them. */
+/** A command that runs a notebook. */
 export function notebookCommand(name: string): Command {
   return new Command(name)
     .argument("<notebook>", "a path, or a shipped notebook's name")

@@ -1,4 +1,4 @@
-import {accessSync, constants, existsSync, readFileSync} from "node:fs";
+import {accessSync, constants, existsSync, readFileSync, statSync} from "node:fs";
 import {dirname} from "node:path";
 import {writeAtomically} from "./server/atomic.js";
 import {explain} from "./server/explain.js";
@@ -11,8 +11,8 @@ export function checkOutput(path: string, extension: RegExp, advice: string): vo
     accessSync(dirname(path), constants.W_OK);
     if (!existsSync(path)) return;
     accessSync(path, constants.W_OK);
-    const text = readFileSync(path, "utf8");
-    if (/\.html?$/i.test(path) && /<notebook[\s>]/i.test(text)) {
+    if (statSync(path).isDirectory()) throw new Error("it is a folder");
+    if (/\.html?$/i.test(path) && /<notebook[\s>]/i.test(readFileSync(path, "utf8"))) {
       throw new Error("it is a notebook, and would be overwritten");
     }
   } catch (error) {

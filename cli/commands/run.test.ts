@@ -108,7 +108,12 @@ test.skipIf(process.platform !== "linux")("without Chrome it says how to get it"
 });
 
 test.each([
+  [[], "missing required argument"],
+  [["one.html", "--prnt", "a"], "unknown option '--prnt'"],
+  [["one.html", "--print"], "argument missing"],
   [["nothing"], "nothing: no such notebook"],
+  [["one"], "Did you mean one.html?"],
+  [["."], "it is a folder"],
   [["one.html", "--param", "a"], "NAME=VALUE"],
   [["one.html", "--shard", "0/2"], "counts from 1"],
   [["one.html", "--shard", "1/2", "--report", "a.html"], "too few cells"],
@@ -118,12 +123,21 @@ test.each([
 ])("run %j is refused, in JSON too", async (words, cause) => {
   const {code, stdout, stderr} = await warpbook(["run", "--json", ...words], options);
   expect(code).toBe(1);
+  expect(stderr).toMatch(/^warpbook: /);
   expect(stderr).toContain(cause);
   expect(JSON.parse(stdout)).toEqual({
     values: {},
     errors: [{message: expect.stringContaining(cause)}],
     adapter: null
   });
+});
+
+test.each([
+  [["exprot", "one.html", "-o", "a.html"], "Did you mean export?"],
+  [[MAIN, "--no-open"], "a notebook's name ends in .html"]
+])("%j serves nothing", async (words, cause) => {
+  const ended = await warpbook(words, {...options, timeout: 20_000});
+  expect(ended).toMatchObject({code: 1, stdout: "", stderr: expect.stringContaining(cause)});
 });
 
 test("export writes a PDF, and will not overwrite a notebook", async () => {

@@ -1,3 +1,4 @@
+import type {Command} from "commander";
 import type {Outcome} from "../../cells/report/protocol.js";
 import {writeResults} from "../../cells/results/file.js";
 import {
@@ -15,7 +16,7 @@ interface Options extends NotebookOptions {
   report?: string;
 }
 
-export const run = notebookCommand("run")
+export const run: Command = notebookCommand("run")
   .description("run every cell of a notebook in a headless Chrome")
   .option("--print <NAME>", "print a variable's value", repeated)
   .option("--save <FILE>", "write every sweep's rows, and where they were measured, as JSON")
@@ -30,10 +31,12 @@ Examples:
   warpbook run mine.html --param leafSize=8 --print runs --json
   warpbook run mine.html --shard 2/4 --save shard-2.json`
   )
+  .exitOverride(({exitCode, message}) => {
+    if (exitCode === 0 || !run.opts().json) return;
+    console.log(JSON.stringify(refusal({message: message.replace("error: ", "")})));
+  })
   .action(async (notebook: string, options: Options) => {
-    const {values, errors, adapter} = await runAndSave(notebook, options).catch(
-      ({message}: Error): Outcome => ({values: {}, errors: [{message}], adapter: null})
-    );
+    const {values, errors, adapter} = await runAndSave(notebook, options).catch(refusal);
     if (options.json) console.log(JSON.stringify({values, errors, adapter}));
     else {
       for (const [name, value] of Object.entries(values)) {
@@ -42,6 +45,11 @@ Examples:
     }
     if (errors.length > 0) throw new Error(describeFailures(notebook, errors));
   });
+
+/** The outcome of a run that could not start. */
+function refusal({message}: {message: string}): Outcome {
+  return {values: {}, errors: [{message}], adapter: null};
+}
 
 async function runAndSave(notebook: string, options: Options): Promise<Outcome> {
   const {save, report, json, print = json ? undefined : []} = options;

@@ -1,4 +1,4 @@
-import {statSync} from "node:fs";
+import {existsSync, statSync} from "node:fs";
 import {Command, InvalidArgumentError} from "commander";
 import {findNotebook} from "../find-notebook.js";
 import {readResultsFiles} from "../results-files.js";
@@ -21,7 +21,7 @@ export const serve = new Command("serve")
   )
   .action(async (target: string, options: {port?: number; open: boolean; overlay?: string[]}) => {
     const {overlay: files = []} = options;
-    const isFolder = statSync(target, {throwIfNoEntry: false})?.isDirectory();
+    const isFolder = existsSync(target) && statSync(target).isDirectory();
     const {folder, notebook} = isFolder ? {folder: target, notebook: ""} : findNotebook(target);
     if (isFolder && files.length > 0) throw new Error("--overlay needs a notebook, not a folder");
     await readResultsFiles(files);
