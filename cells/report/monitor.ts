@@ -1,7 +1,7 @@
 import type {Adapter} from "../../gpu/device/gpu.js";
 import {currentGpu, deviceErred, deviceLost} from "../runtime/device.js";
 import type {Engine} from "../runtime/engine.js";
-import {throwingCell} from "../runtime/fault.js";
+import {messageOf, throwingCell} from "../runtime/fault.js";
 import type {Failure, Place} from "./protocol.js";
 
 /** Watches a run that nobody sees: tells the command how far it is, and gathers what goes wrong. */
@@ -34,7 +34,7 @@ export class Monitor {
     engine.catchUncaught();
     addEventListener("unhandledrejection", ({reason}) => {
       if (reason?.name === "AbortError" || throwingCell(reason) !== undefined) return;
-      this.#blame(`Nothing caught this: ${reason?.message ?? reason}`, []);
+      this.#blame(`Nothing caught this: ${messageOf(reason)}`, []);
     });
     this.#tell();
   }

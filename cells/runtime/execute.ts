@@ -61,5 +61,10 @@ async function bind(run: Run, name: string, {kind, load}: Word): Promise<[unknow
     return [make.constructor.name === "AsyncFunction" ? await make(run) : make(run)];
   }
   const call = module[name] as (scope: Scope, ...parameters: unknown[]) => unknown;
-  return [(...parameters: unknown[]) => call(run.scope!, ...parameters)];
+  const scoped = (...parameters: unknown[]): unknown => {
+    const early = parameters.findIndex((parameter) => parameter instanceof Promise);
+    if (early < 0) return call(run.scope!, ...parameters);
+    throw new TypeError(`argument ${early + 1} of ${name} is a promise: put await before it`);
+  };
+  return [scoped];
 }

@@ -15,7 +15,8 @@ export function sourceName(id: number): string {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  // WebGPU's errors have a message, and are no Errors.
+  return String((error as Partial<Error> | undefined)?.message ?? error);
 }
 
 /** Explains what compiling a cell threw. Both parsers end their message with `(line:column)`. */
@@ -24,10 +25,21 @@ export function syntaxFault(error: unknown): Fault {
   if (message === undefined) return {message: messageOf(error)};
   const fromZero = error instanceof Error && "raisedAt" in error;
   return {
-    message: `SyntaxError: ${message}`,
+    message: `SyntaxError: ${reword(message)}`,
     line: +line,
     column: Math.max(1, +column + +fromZero)
   };
+}
+
+/** Puts the parser's words for what is JavaScript elsewhere, but not in a cell, as advice. */
+function reword(message: string): string {
+  if (message === "Unexpected token 'export'") {
+    return "leave out export: every other cell can read a top-level name as it is";
+  }
+  return message.replace(
+    /^Assignment to external variable '(.*)'$/,
+    "only the cell that declares $1, with const or let, can assign to it"
+  );
 }
 
 /** Explains what a cell threw, at the innermost call that is in that cell. */

@@ -41,6 +41,14 @@ export interface Live<T = unknown> {
 
 export const follow = Symbol("follow");
 
+/** Members for a live value, which would otherwise pass for NaN or no rows in its own cell. */
+export function refusingUse(advice: string): object {
+  const refuse = (): never => {
+    throw new TypeError(advice);
+  };
+  return {[Symbol.toPrimitive]: refuse, [Symbol.iterator]: refuse};
+}
+
 /** The run whose variable holds a live value. */
 export interface Follower {
   /** The variable's name, or empty if the value is only displayed. */

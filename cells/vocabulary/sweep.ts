@@ -2,7 +2,7 @@ import type {Scope} from "../../gpu/device/scope.js";
 import {logs, nameLog, type SweepLog} from "../results/log.js";
 import {inShard, maySplit} from "../results/shard.js";
 import type {Run} from "../runtime/run.js";
-import {follow, type Follower, type Live, Stream} from "../runtime/stream.js";
+import {follow, type Follower, type Live, refusingUse, Stream} from "../runtime/stream.js";
 import {nextTask, unlessAborted} from "../runtime/tasks.js";
 
 type Axes = Record<string, Iterable<unknown>>;
@@ -96,6 +96,7 @@ export function sweep(
     // that code makes is never mistaken for a point's.
     run.afterBody.push(() => void (result ?? run.track(start(run))));
     return {
+      ...refusingUse("a sweep has no rows yet in its own cell: await it, or read it in another"),
       // oxlint-disable-next-line unicorn/no-thenable
       then,
       [follow](follower) {

@@ -1,7 +1,7 @@
 import {recallInput} from "../runtime/input-memory.js";
 import {type Input, overrideInput, readInput} from "../runtime/inputs.js";
 import type {Run} from "../runtime/run.js";
-import {follow, type Live, Stream} from "../runtime/stream.js";
+import {follow, type Live, refusingUse, Stream} from "../runtime/stream.js";
 
 /**
  * Shows an input. In `const x = view(input)`, other cells read `x` as the input's value and run
@@ -13,6 +13,7 @@ export function view(run: Run): <T>(input: Element & {value: T}) => Live<T> {
     input.setAttribute("data-input", "");
     if (!run.signal.aborted) run.notebook.display(input);
     return {
+      ...refusingUse("after `const x = view(input)`, only other cells can read x as its value"),
       [follow]({name, signal}) {
         const {params} = run.notebook;
         const stream = new Stream<T>();
