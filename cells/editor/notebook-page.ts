@@ -1,5 +1,5 @@
 import {html} from "./dom.js";
-import {freeName} from "../format/operations.js";
+import {convert, freeName} from "../format/operations.js";
 import {readNotebook} from "../format/read.js";
 import {publishingCommands} from "../report/commands.js";
 import {enableOverlays} from "../results/overlays.js";
@@ -75,10 +75,15 @@ export async function openNotebookPage(): Promise<void> {
 function appendButtons(list: CellList): Element {
   const buttons = (["ts", "wgsl", "md"] as const).map((type) => {
     const append = (): void => {
-      const {cells} = list.bench.store;
-      addCells(list, cells.length, [
-        {type, name: type === "wgsl" ? freeName(cells, "shader") : ""}
-      ]);
+      const {store} = list.bench;
+      const last = store.cells.at(-1);
+      // Shift-Enter leaves an empty cell at the foot, which would be stranded above the new one.
+      if (last?.type === "ts" && last.text === "") {
+        store.apply(convert(last.id, type));
+        return list.views.get(last.id)!.edit();
+      }
+      const name = type === "wgsl" ? freeName(store.cells, "shader") : "";
+      addCells(list, store.cells.length, [{type, name}]);
       list.active!.edit();
     };
     return html`<button class="quiet" onclick=${append}>+ ${LANGUAGES[type].label}</button>`;

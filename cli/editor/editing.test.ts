@@ -120,6 +120,11 @@ test("cells are dragged into another order, and added and deleted by pointer", a
   await tab.press("Escape", "F2");
   await tab.page.keyboard.type("kernel\n");
   await tab.until("kernel", "done");
+  await tab.press("Shift+Enter");
+  await tab.page.getByRole("button", {name: "+ Markdown"}).click();
+  await tab.page.keyboard.insertText("Notes");
+  expect(await onDisk(tab, "type")).toEqual(["ts", "ts", "wgsl", "md"]);
+  expect((await onDisk(tab)).at(-1)).toBe("Notes");
 });
 
 test("the palette, the shortcut sheet, find and replace, and the outline work by keyboard", async () => {
@@ -180,6 +185,19 @@ test("errors point at the user's line, and cycles, duplicates and unknown names 
   await tab.select(6);
   await tab.press("d", "d");
   await tab.until(5, "done");
+});
+
+test("the slips of someone new to cells are explained, and none gives a wrong value", async () => {
+  const slips = [
+    ["total = 5", "only the cell that declares total"],
+    ["export const a = 1;", "leave out export"],
+    ["const n = view(Inputs.range());\nconst twice = 2 * n;", "only other cells can read"],
+    ["const runs = sweep({n: [1]}, () => ({}));\nPlot.dot(runs).plot()", "await it"],
+    ["time(Promise.resolve({}))", "argument 1 of time is a promise"],
+    ['throw new GPUValidationError("too large")', "too large"]
+  ];
+  const tab = await browser.open(slips.map(([code]) => code));
+  expect(await tab.faults()).toEqual(slips.map(([, advice]) => expect.stringContaining(advice)));
 });
 
 test("a cell may declare a name that the vocabulary has, so new words break no notebook", async () => {
