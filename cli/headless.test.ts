@@ -36,14 +36,19 @@ test("parameters override variables and inputs, and values come back as JSON", a
 
 test("a parameter that its input does not offer is taken, with a warning", async () => {
   const slider = (name) => `const ${name} = view(Inputs.range([1, 8], {step: 1}));`;
-  const params = {size: "smal", a: "four", b: 80, c: 8};
-  const cells = ["const size = view(sizePicker());", ...["a", "b", "c"].map(slider)];
+  const params = {size: "smal", a: "four", b: 80, c: 8, on: "False", label: 4090};
+  const cells = [
+    "const size = view(sizePicker());",
+    ...["a", "b", "c"].map(slider),
+    "const on = view(Inputs.toggle()), label = view(Inputs.text());"
+  ];
   const {values, warnings} = await run(cells, {params});
-  expect(values).toEqual(params);
+  expect(values).toEqual({...params, label: "4090"});
   expect(warnings).toEqual([
     expect.stringMatching(/^size=smal .* only: small, full$/),
     expect.stringMatching(/^a=four .* only: numbers from 1 up to 8$/),
-    expect.stringMatching(/^b=80 /)
+    expect.stringMatching(/^b=80 /),
+    expect.stringMatching(/^on=False .* only: true, false$/)
   ]);
 });
 

@@ -30,7 +30,10 @@ export function writeInput(input: Input, value: unknown): boolean {
 export function overrideInput(input: Input, param: unknown): unknown {
   if (writeInput(input, param)) return param;
   if (choose(input, [param].flat().map(String))) return readInput(input);
-  input.setAttribute("data-override", typeof param === "string" ? param : JSON.stringify(param));
+  const text = typeof param === "string" ? param : JSON.stringify(param);
+  // A text field gives text, though the parameter read as a number.
+  if (typeof readInput(input) === "string" && writeInput(input, text)) return text;
+  input.setAttribute("data-override", text);
   return param;
 }
 
@@ -45,8 +48,10 @@ export function overrideWarnings(): string[] {
 
 /** What an input can be set to, in words, where that can be told. */
 function offerOf(input: Input): string {
+  const value = readInput(input);
+  if (typeof value === "boolean") return "true, false";
   const field = input.querySelector<HTMLInputElement>("[type=number]");
-  if (!field || typeof readInput(input) === "object") return [...choices(input).keys()].join(", ");
+  if (!field || typeof value === "object") return [...choices(input).keys()].join(", ");
   return `numbers${field.min && ` from ${field.min}`}${field.max && ` up to ${field.max}`}`;
 }
 
