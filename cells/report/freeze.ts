@@ -32,7 +32,7 @@ export async function freeze(node: Node, {snapshot = true} = {}): Promise<Node |
   if (node instanceof HTMLButtonElement) copy.setAttribute("disabled", "");
   for (const child of [...node.childNodes].map((child) => freeze(child))) copy.append(await child);
   const links = dataLinks(node);
-  return links ? html.fragment`<div class="wide">${copy}</div>${links}` : copy;
+  return links ? html.fragment`<div class="wide" tabindex="0">${copy}</div>${links}` : copy;
 }
 
 function leadsOut(href: string): boolean {

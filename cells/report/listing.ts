@@ -21,6 +21,6 @@ export function listing(cell: Cell, margin?: ReadonlyMap<number, Node>): Element
   const summary = type === "wgsl" ? `${label}: ${name}` : "Code";
   return html`<details class="listing" open=${pinned || margin !== undefined}>
     <summary>${summary}</summary>
-    <div class="code">${rows}</div>
+    <div class="code" tabindex="0">${rows}</div>
   </details>`;
 }

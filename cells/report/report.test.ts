@@ -3,6 +3,7 @@ import {join} from "node:path";
 import {pathToFileURL} from "node:url";
 import {csvParse} from "d3-dsv";
 import {afterAll, beforeAll, expect, test} from "vitest";
+import {seriousFaults} from "../../cli/editor/test-session.js";
 import {TestBrowser} from "../../cli/test-browser.js";
 
 const TRICK = "=1+1</style><img src=x id=planted>";
@@ -105,7 +106,11 @@ test("it says where it was measured", async () => {
   expect(text).toContain(`label = ${TRICK}`);
 });
 
-test("on a phone, nothing widens the page", async () => {
-  await report.setViewportSize({width: 360, height: 700});
-  expect(await report.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+test("on a phone, nothing widens the page, and axe finds no serious fault", async () => {
+  // Unlike the reader's page, this one lets axe run.
+  const page = await browser.context.newPage();
+  await page.setViewportSize({width: 360, height: 700});
+  await page.goto(pathToFileURL(file).href);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+  expect(await seriousFaults({page})).toEqual([]);
 });

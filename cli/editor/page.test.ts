@@ -1,17 +1,8 @@
-import axe from "axe-core";
 import {expect, test} from "vitest";
 import {Tab} from "../test-browser.js";
-import {shareBrowser, shows} from "./test-session.js";
+import {seriousFaults, shareBrowser, shows} from "./test-session.js";
 
 const browser = await shareBrowser();
-
-async function seriousFaults({page}) {
-  await page.evaluate(axe.source);
-  const {violations} = await page.evaluate("axe.run({resultTypes: ['violations']})");
-  return violations
-    .filter(({impact}) => impact === "serious" || impact === "critical")
-    .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html}`));
-}
 
 const overflow = ({page}) => page.evaluate("document.documentElement.scrollWidth - innerWidth");
 

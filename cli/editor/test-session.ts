@@ -1,3 +1,4 @@
+import axe, {type AxeResults} from "axe-core";
 import {afterAll, afterEach, expect} from "vitest";
 import {type CellName, PATIENCE_MS, type Tab, TestBrowser} from "../test-browser.js";
 
@@ -17,4 +18,13 @@ export function eventually<T>(read: () => T): ReturnType<typeof expect.poll<T>> 
 /** Expects a cell's output to come to read like this. */
 export function shows(tab: Tab, name: CellName, text: string): Promise<void> {
   return eventually(async () => (await tab.output(name).textContent())?.trim()).toBe(text);
+}
+
+/** What axe finds that would keep someone from using a page. */
+export async function seriousFaults({page}: Pick<Tab, "page">): Promise<string[]> {
+  await page.evaluate(axe.source);
+  const {violations} = await page.evaluate<AxeResults>("axe.run({resultTypes: ['violations']})");
+  return violations
+    .filter(({impact}) => impact === "serious" || impact === "critical")
+    .flatMap(({id, nodes}) => nodes.map(({html}) => `${id}: ${html}`));
 }
