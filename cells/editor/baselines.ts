@@ -1,5 +1,6 @@
 import {html} from "./dom.js";
 import {freeze} from "../report/freeze.js";
+import {toJson} from "../results/json.js";
 import {type Baseline, baselineKey, currentRows} from "../vocabulary/baseline.js";
 import type {CellList} from "./cell-list.js";
 import type {CellView} from "./cell-view.js";
@@ -20,7 +21,7 @@ export class Baselines {
     const {element} = view.output;
     const pinnedAt = new Date().toISOString();
     const rows = currentRows.get(view.cell.id);
-    if (rows?.length) return this.#store(view, {pinnedAt, rows: JSON.parse(JSON.stringify(rows))});
+    if (rows?.length) return this.#store(view, {pinnedAt, rows: toJson(rows) as Baseline["rows"]});
     if (!element.firstChild)
       throw new Error("This cell shows nothing to pin. Pin a plot, a table or a picture.");
     this.#store(view, {pinnedAt, html: ((await freeze(element)) as Element).innerHTML});

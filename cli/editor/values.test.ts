@@ -44,6 +44,17 @@ test("a buffer is decoded by its WGSL type, a texture is an image, and a typed a
   expect(await tab.output(4).innerText()).toContain("min -1 · max 3 · mean 1 · NaNs 1");
 });
 
+test("rows of bigints, as timestamps are, sort, download and pin", async () => {
+  const tab = await browser.open(["withBaseline([{ns: 1000n, span: [1n]}, {ns: 200n}])"]);
+  const column = () => tab.output(1).locator("td.number").allInnerTexts();
+  await tab.output(1).getByRole("button", {name: "ns"}).click();
+  expect(await column()).toEqual(["200", "1,000"]);
+  expect(String(await download(tab, "Download CSV"))).toContain("1000,[1]");
+  await tab.select(1);
+  await tab.press("Shift+B");
+  await eventually(column).toEqual(["1,000", "200", "1,000", "200"]);
+});
+
 test("rows sort and download as CSV, and a plot downloads as SVG and PNG", async () => {
   const tab = await browser.open([
     'const rows = display([{name: "=1+1", ms: 10}, {name: "<b>a,b</b>", ms: 1 / 3}, {name: "c", ms: 9}]);',

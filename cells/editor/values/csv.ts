@@ -1,4 +1,5 @@
 import {csvFormatRows} from "d3-dsv";
+import {toJson} from "../../results/json.js";
 
 /** Writes rows as CSV, in which numbers keep all their digits and text stays text. */
 export function toCsv(rows: readonly Record<string, unknown>[], columns: string[]): string {
@@ -12,5 +13,5 @@ function field(value: unknown): string {
   if (value === null || value === undefined) return "";
   if (value instanceof Date) return value.toJSON() ?? "";
   if (typeof value !== "object") return String(value as number);
-  return JSON.stringify(ArrayBuffer.isView(value) ? [...(value as Uint8Array)] : value);
+  return JSON.stringify(toJson(value)) ?? "";
 }

@@ -19,7 +19,7 @@ export function table(rows: readonly Row[]): HTMLElement {
   const names = new Set<string>();
   for (const row of rows) for (const name in row) names.add(name);
   const columns = [...names];
-  const numeric = columns.map((name) => rows.some((row) => typeof row[name] === "number"));
+  const numeric = columns.map((name) => rows.some((row) => isNumber(row[name])));
   const body = html`<tbody></tbody>` as HTMLTableSectionElement;
   const count = html`<span></span>`;
   let sorted = rows;
@@ -85,6 +85,10 @@ export function table(rows: readonly Row[]): HTMLElement {
 const collator = new Intl.Collator("en", {numeric: true});
 
 function compare(a: unknown, b: unknown): number {
-  if (typeof a === "number" && typeof b === "number") return a - b;
+  if (isNumber(a) && isNumber(b)) return +(a > b) - +(a < b);
   return collator.compare(formatValue(a), formatValue(b));
+}
+
+function isNumber(value: unknown): value is number | bigint {
+  return typeof value === "number" || typeof value === "bigint";
 }
