@@ -159,6 +159,10 @@ export class CellView {
       if (field.reportValidity())
         this.bench.store.apply(update([this.cell.id], {name: field.value}));
     };
+    // A name that was refused must not stay, and pass for the variable's.
+    const revert = ({target}: Event): void => {
+      (target as HTMLInputElement).value = this.cell.name;
+    };
     const enter = (event: KeyboardEvent): void => {
       if (event.key !== "Enter" || !(event.target as HTMLInputElement).reportValidity()) return;
       event.preventDefault();
@@ -173,6 +177,7 @@ export class CellView {
       tabindex="-1"
       value=${this.cell.name}
       onchange=${rename}
+      onblur=${revert}
       onkeydown=${enter}
     />`;
   }

@@ -120,6 +120,11 @@ test("cells are dragged into another order, and added and deleted by pointer", a
   await tab.press("Escape", "F2");
   await tab.page.keyboard.type("kernel\n");
   await tab.until("kernel", "done");
+  const name = tab.cell("kernel").getByLabel("The shader's variable");
+  await name.fill("no name");
+  await name.blur();
+  expect(await name.inputValue()).toBe("kernel");
+  await tab.select("kernel");
   await tab.press("Shift+Enter");
   await tab.page.getByRole("button", {name: "+ Markdown"}).click();
   await tab.page.keyboard.insertText("Notes");
