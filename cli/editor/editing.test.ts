@@ -291,7 +291,7 @@ test("cells import local files and installed packages, and run again when a file
   browser.write("lib/a.ts", 'import {b} from "./b.js";\nexport const a: number = b + 1;');
   browser.write("lib/b.js", "export const b = 1;");
   browser.write("k.wgsl", "fn k() {}");
-  browser.write("ROWS.CSV", "\ufeffms\r\n1.5\r\n");
+  browser.write("ROWS.CSV", "\ufeffms,on\r\n1.5,1970-01-02\r\n");
   browser.write("by.json", '\ufeff{"by": 2}');
   browser.write("1% & 2+3.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>');
   browser.write("note.txt", "old");
@@ -300,13 +300,16 @@ test("cells import local files and installed packages, and run again when a file
     'import {a} from "./lib/a.ts";\nimport k from "./k.wgsl";\nimport rows from "./ROWS.CSV";',
     'import threeOf from "npm:three-of";\nimport {by} from "./by.json";',
     'const note = await FileAttachment("note.txt").text();',
-    {type: "md", text: "${threeOf(a)} ${k.code} ${rows[0].ms * by} ${note}"},
+    {
+      type: "md",
+      text: "${threeOf(a)} ${k.code} ${rows[0].ms * by} ${rows[0].on.getUTCFullYear()} ${note}"
+    },
     'import "./later.js";',
     'import "./1% & 2+3.svg";',
     'import "by.json";',
     {type: "html", text: '<img src="1%%20&amp; 2+3.svg">'}
   ]);
-  await shows(tab, 4, "6 fn k() {} 3 old");
+  await shows(tab, 4, "6 fn k() {} 3 1970 old");
   expect(await tab.faults()).toEqual([
     expect.stringContaining("no file ./later.js"),
     expect.stringContaining("Read it with FileAttachment"),
@@ -322,6 +325,6 @@ test("cells import local files and installed packages, and run again when a file
   browser.write("k.wgsl", "fn j() {}");
   browser.write("note.txt", "new");
   browser.write("later.js", "");
-  await shows(tab, 4, "33 fn j() {} 3 new");
+  await shows(tab, 4, "33 fn j() {} 3 1970 new");
   await tab.until(5, "done");
 });

@@ -1,6 +1,7 @@
 import {readFileSync} from "node:fs";
 import {basename, extname, isAbsolute, join, relative} from "node:path";
 import {stripVTControlCharacters} from "node:util";
+import {uneval} from "devalue";
 import type {Plugin} from "rolldown";
 import {parseJson, parseRows, readText} from "../../cells/format/data.js";
 import type {Bundle} from "../../cells/runtime/protocol.js";
@@ -51,7 +52,10 @@ export async function bundle(neighbours: Neighbours, specifier: string): Promise
         throw new Error(`${name} is no script, nor any of ${kinds}. Read it with FileAttachment.`);
       }
       const value = parse(name, readText(name, readFileSync(path)));
-      return {code: JSON.stringify(value), moduleType: "json"};
+      // A JSON file's keys are exports too. Rows have dates, which JSON cannot hold.
+      return extension === ".json"
+        ? {code: JSON.stringify(value), moduleType: "json"}
+        : {code: `export default ${uneval(value)}`, moduleType: "js"};
     }
   };
   try {
