@@ -1,7 +1,7 @@
 import type {Material, Texture} from "./scene.js";
 import type {Vec3} from "./vectors.js";
 
-export function linearFromSrgb(value: number): number {
+function linearFromSrgb(value: number): number {
   return value <= 0.04045 ? value / 12.92 : ((value + 0.055) / 1.055) ** 2.4;
 }
 

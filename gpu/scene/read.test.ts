@@ -65,6 +65,26 @@ describe("files as people save them", () => {
     }
   );
 
+  test.each([
+    ["{\\rtf1\\ansi v 0 0 0", "rich text"],
+    ["7z\xbc\xaf\x27\x1c", "an archive"],
+    [`${"a.obj".padEnd(257, "\0")}ustar`, "an archive"],
+    ["ISO-10303-21;", "a STEP file"],
+    ["\xef\xbb\xbf<!-- saved -->\n<html>", "an HTML page"]
+  ])("impostor %# is named for what it is", async (start, kind) => {
+    await expect(readFiles({"a.obj": Buffer.from(start, "latin1")})).rejects.toThrow(
+      `a.obj: this is ${kind}`
+    );
+  });
+
+  test("a scan in map coordinates is warned of, if rounding costs it detail", async () => {
+    const at = (x) => readFiles({"a.obj": `v ${x} 0 0\nv ${x} 9 0\nv ${x} 0 9\nf 1 2 3`});
+    expect((await at(5_400_000)).warnings).toEqual([
+      expect.stringMatching(/5,400,000 from the origin, .* steps of 0.5:/)
+    ]);
+    expect((await at(5400)).warnings).toBeUndefined();
+  });
+
   test("the content counts for more than the name", async () => {
     for (const name of ["instanced-interleaved.glb", "big-endian-double.ply"]) {
       const {positions} = await readFiles({[name]: fixture(name)});
@@ -150,6 +170,12 @@ describe(".tri", () => {
     const bytes = new Uint8Array(36);
     bytes.set([0x1f, 0x8b, 8, 0x3f]);
     expect((await readFiles({"a.tri": bytes})).positions).toEqual(new Float32Array(bytes.buffer));
+  });
+
+  test("text is refused, though it be as long as a triangle", async () => {
+    await expect(readFiles({"a.tri": "0.0 0.0 0.0 1.0 0.0 0.0 0.0 1.0 0.0\n"})).rejects.toThrow(
+      "a.tri: this is text, but it should be binary"
+    );
   });
 
   test("a part of a triangle, or a NaN, is refused", async () => {

@@ -1,10 +1,12 @@
 import {completeScene} from "./complete.js";
 import type {Reading} from "./formats/format.js";
-import {checkGenuine, readerFor} from "./formats/formats.js";
+import {readerFor} from "./formats/formats.js";
+import {checkGenuine} from "./formats/impostors.js";
 import {gunzip, isGzip} from "./gzip.js";
 import {checkFileSize} from "./limits.js";
 import {baseName, beside, extensionOf} from "./paths.js";
 import {placed} from "./refusal.js";
+import {roundingWarning} from "./rounding.js";
 import type {Scene} from "./scene.js";
 import type {DecodeImage} from "./textures.js";
 
@@ -63,6 +65,9 @@ export async function readScene(
     const model = await read(bytes, reading);
     progress("Placing the camera and lights", 1);
     const scene = completeScene(reading.name, model);
+    // Bare floats are the very numbers that their maker chose.
+    const rounding = extensionOf(name) !== ".tri" && roundingWarning(scene.bounds);
+    if (rounding) warnings.add(rounding);
     return warnings.size > 0 ? {...scene, warnings: [...warnings]} : scene;
   } catch (error) {
     throw placed(name, error);

@@ -18,7 +18,7 @@ export function truncated(promise: string, neededBytes: number, foundBytes: numb
 }
 
 /** For a coordinate that is NaN, infinite, or too large for the GPU. */
-export function badCoordinate(value: number): Error {
+function badCoordinate(value: number): Error {
   const cause = Number.isFinite(value) ? "too large for a 32-bit float" : "not a finite number";
   return new Error(`a coordinate is ${value}, which is ${cause}`);
 }

@@ -21,3 +21,8 @@ export const PROGRESS_MASK = 0xffff;
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 }
+
+/** A file's first bytes, a character each, for signatures to match. */
+export function startOf(bytes: Uint8Array): string {
+  return String.fromCharCode(...bytes.subarray(0, 512));
+}

@@ -11,6 +11,6 @@ export function glance(path: string, size: number, start: Uint8Array): void {
   const stlCount = start.length >= 84 ? viewOf(start).getUint32(80, true) : 0;
   if (size === 84 + 50 * stlCount) return checkTriangleCount(stlCount);
   const header = new TextDecoder().decode(start.subarray(0, GLANCE_BYTES));
-  const [, faces = 0] = /^ply\s.*?^element\s+face\s+(\d+)/ms.exec(header) ?? [];
-  if (header.startsWith("ply")) checkTriangleCount(Number(faces));
+  const [, faces = 0] = /^ply\s.*?\nelement\s+face\s+(\d+)/s.exec(header) ?? [];
+  checkTriangleCount(Number(faces));
 }

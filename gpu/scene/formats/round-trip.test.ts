@@ -134,7 +134,7 @@ test.each(Object.keys(writers))(
     const property = fc.asyncProperty(meshes, styles, async (mesh, style) => {
       const {positions, warnings} = await readFiles({[name]: writers[name](mesh, style)});
       expect([...positions]).toEqual(mesh.faces.flat().flatMap((i) => mesh.vertices[i]));
-      expect(warnings).toBeUndefined();
+      expect(warnings?.filter((warning) => !warning.includes("from the origin")) ?? []).toEqual([]);
     });
     await fc.assert(property, {seed: 1, numRuns: 300});
   }

@@ -15,6 +15,16 @@ test("a facet of more than three vertices is cut up", async () => {
   expect([...positions]).toEqual([0, 0, 0, 1, 0, 0, 1, 1, 0, 0, 0, 0, 1, 1, 0, 0, 1, 0]);
 });
 
+const ONE = solid("0 0 0", "1 0 0", "0 1 0");
+
+test.each([
+  ["its name padded with zeros", ONE.replace("solid", "solid part".padEnd(80, "\0")), 1],
+  ["no endsolid between two solids", ONE.replace("endsolid", "") + ONE, 2],
+  ["two solids on one line", (ONE + ONE).replaceAll("\n", " "), 2]
+])("text with %s is read whole", async (_, text, triangles) => {
+  expect((await readFiles({"a.stl": text})).materialIds).toHaveLength(triangles);
+});
+
 test("facets past the header's count are warned of", async () => {
   const {materialIds, warnings} = await readFiles({"a.stl": binary(1, 3)});
   expect(materialIds).toHaveLength(1);
@@ -26,6 +36,7 @@ test.each([
   [solid("0 0 0", "1 0 0", "0 1e39 0"), "line 6: a coordinate is 1e+39, which is too large"],
   [solid("0 0 0", "1 0 0"), "line 6: a facet has 2 vertices"],
   [solid("0 0 0", "1 0", "0 1 0"), "line 5: a number is missing"],
+  [ONE + ONE.replace("endsolid", ""), 'the file is truncated: it ends where "endsolid"'],
   ["solid a\nendsolid a\n", "there are no faces"],
   [binary(0, 0), "there are no faces"],
   [

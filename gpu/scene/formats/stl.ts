@@ -2,9 +2,9 @@ import type {Model} from "../complete.js";
 import {checkTriangleCount, figure} from "../limits.js";
 import {checkCoordinates, quote, truncated} from "../refusal.js";
 import {Soup} from "../soup.js";
-import {PROGRESS_MASK, viewOf, type Reading} from "./format.js";
+import {PROGRESS_MASK, startOf, viewOf, type Reading} from "./format.js";
 import {triangulate} from "./polygons.js";
-import {isUtf16, Words} from "./words.js";
+import {Words} from "./words.js";
 
 const HEADER_BYTES = 84;
 const FACET_BYTES = 50;
@@ -23,7 +23,8 @@ function isText(bytes: Uint8Array): boolean {
     bytes.length >= HEADER_BYTES &&
     bytes.length === HEADER_BYTES + FACET_BYTES * viewOf(bytes).getUint32(80, true);
   const start = bytes.subarray(0, HEADER_BYTES + FACET_BYTES);
-  return !fits && (isUtf16(bytes) || start.every((byte) => byte >= 9));
+  // Text too may have control bytes, where its name is padded with zeros.
+  return !fits && (start.every((byte) => byte >= 9) || /\sendloop\s/i.test(startOf(bytes)));
 }
 
 function readBinary(bytes: Uint8Array, {progress, warn}: Reading): Model {
@@ -50,13 +51,13 @@ function readBinary(bytes: Uint8Array, {progress, warn}: Reading): Model {
 
 function readText(words: Words, {progress}: Reading): Model {
   const soup = new Soup();
+  const comes = (keyword: string): boolean => words.seek() && words.take(keyword);
   const expect = (keyword: string): void => {
-    if (words.seek() && words.take(keyword)) return;
+    if (comes(keyword)) return;
     const found = words.word();
     if (!words.seek()) throw words.missing(quote(keyword));
     throw new Error(`expected ${quote(keyword)}, but found ${quote(found)}`);
   };
-  const comes = (keyword: string): boolean => words.seek() && words.take(keyword);
   let loop = new Float32Array(9);
   const corners = [0, 1, 2];
 
@@ -80,20 +81,24 @@ function readText(words: Words, {progress}: Reading): Model {
     for (let i = 0; i < cut.length; i += 3) soup.add(loop, cut[i], cut[i + 1], cut[i + 2], 0);
   };
 
+  // A name runs to the end of its line, unless the whole file is on that line.
+  const skipName = (): void => {
+    while (words.more() && !words.peek("facet", "normal")) words.skipWord();
+  };
+
   try {
+    expect("solid");
+    skipName();
+    let ended = false;
     while (words.seek()) {
-      expect("solid");
-      // The name runs to the end of the line, unless the whole solid is on that line.
-      while (words.more() && !words.peek("facet", "normal")) words.skipWord();
-      while (!comes("endsolid")) {
-        if (!words.more()) throw words.missing('"endsolid"');
-        if ((soup.count & PROGRESS_MASK) === 0)
-          progress("Reading", words.offset / words.bytes.length);
-        if (words.take("color")) words.endLine();
-        else readFacet();
-      }
-      words.endLine();
+      if ((soup.count & PROGRESS_MASK) === 0)
+        progress("Reading", words.offset / words.bytes.length);
+      ended = words.take("endsolid");
+      if (ended || words.take("solid")) skipName();
+      else if (words.take("color")) words.endLine();
+      else readFacet();
     }
+    if (!ended) throw words.missing('"endsolid"');
   } catch (error) {
     throw words.placed(error);
   }

@@ -1,11 +1,13 @@
 import type {Model} from "../complete.js";
 import {checkTriangleCount, figure} from "../limits.js";
 import {checkCoordinates} from "../refusal.js";
+import {checkBinary} from "./impostors.js";
 
 const TRIANGLE_BYTES = 36;
 
 /** Reads bare triangles: nine little-endian 32-bit floats each. */
 export function readTri(bytes: Uint8Array): Model {
+  checkBinary(bytes);
   const count = Math.floor(bytes.length / TRIANGLE_BYTES);
   if (bytes.length % TRIANGLE_BYTES !== 0) {
     throw new Error(

@@ -16,11 +16,6 @@ const POWERS_OF_TEN = Array.from({length: 23}, (_, exponent) => Number(`1e${expo
 const NOT_FINITE = /^[-+]?(nan|inf|\d\.#(ind|inf|[qs]nan))/i;
 const decoder = new TextDecoder();
 
-/** Whether text begins with UTF-16's byte-order mark, either way round. */
-export function isUtf16([a, b]: Uint8Array): boolean {
-  return (a === 0xff && b === 0xfe) || (a === 0xfe && b === 0xff);
-}
-
 /**
  * Reads lines of words and numbers straight from bytes: a large mesh is longer than a string can
  * be. `#` starts a comment, and a backslash joins a line to the next.
@@ -28,15 +23,17 @@ export function isUtf16([a, b]: Uint8Array): boolean {
 export class Words {
   offset = 0;
 
-  constructor(readonly bytes: Uint8Array) {
-    if (isUtf16(bytes)) throw new Error("the text is UTF-16: save it as UTF-8 or ASCII");
-  }
+  constructor(readonly bytes: Uint8Array) {}
 
   /** Moves to the next word on this line, if there is one. */
   more(): boolean {
     const {bytes} = this;
     for (let i = this.offset; i < bytes.length; i++) {
       const byte = bytes[i];
+      // A zero may end a name, as it does in C. Before more of the line, it would split a word.
+      if (byte === 0 && bytes[i + 1] >= SPACE) {
+        throw new Error("there is a zero byte: the file is damaged, or is not UTF-8 or ASCII text");
+      }
       if (byte <= SPACE && byte !== LF && byte !== CR) continue;
       this.offset = i;
       if (byte < BACKSLASH) return byte !== LF && byte !== CR && byte !== HASH;
@@ -129,7 +126,10 @@ export class Words {
     const start = this.offset;
     this.endLine();
     while (this.offset > start && this.bytes[this.offset - 1] <= SPACE) this.offset--;
-    return decoder.decode(this.bytes.subarray(start, this.offset)).replace(/\s+#(\s.*)?$/, "");
+    return decoder
+      .decode(this.bytes.subarray(start, this.offset))
+      .replace(/\s#(\s.*)?$/s, "")
+      .trimEnd();
   }
 
   /** The next number on this line, which may be NaN. */
@@ -197,9 +197,9 @@ export class Words {
     const word = this.word();
     if (NOT_FINITE.test(word)) return /inf/i.test(word) ? Infinity : NaN;
     // Fortran writes a double's exponent with a D.
-    const match = /^([-+]?(?:\d+\.?\d*|\.\d+))(?:[ed]([-+]?\d+))?$/i.exec(word);
+    const match = /^([-+]?(?:\d+(?:\.\d*)?|\.\d+))(?:[ed]([-+]?\d+))?$/i.exec(word);
     if (match) return Number(`${match[1]}e${match[2] ?? 0}`);
-    if (/^[-+]?\d*,\d+(e[-+]?\d+)?$/i.test(word)) {
+    if (/^[-+]?[\d.]*,\d+(e[-+]?\d+)?$/i.test(word)) {
       throw new Error(`${quote(word)} has a decimal comma: export the file with decimal points`);
     }
     if (this.offset === this.bytes.length) throw this.missing(`the rest of ${quote(word)}`);
