@@ -4,6 +4,9 @@ export const MAX_TRIANGLES = 30_000_000;
 /** Of one file, unpacked: about the most that a browser puts in one array. */
 export const MAX_FILE_BYTES = 2_000_000_000;
 
+/** Cutting a concave face up can take time that grows as the square of this. */
+export const MAX_CONCAVE_CORNERS = 100_000;
+
 /** Each costs a shadow ray at every hit. */
 export const MAX_LIGHTS = 8;
 

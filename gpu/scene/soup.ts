@@ -41,7 +41,7 @@ export class Soup {
   }
 
   /** Gives the triangle last added these texture coordinates. */
-  map(uvs: Float32Array, a: number, b: number, c: number): void {
+  map(uvs: ArrayLike<number>, a: number, b: number, c: number): void {
     this.#uvs ??= new Float32Array(6 * this.#materialIds.length);
     const offset = 6 * (this.count - 1);
     copy2(uvs, a, this.#uvs, offset);
@@ -88,7 +88,12 @@ function copy3(source: Float32Array, index: number, target: Float32Array, offset
   target[offset + 2] = source[3 * index + 2];
 }
 
-function copy2(source: Float32Array, index: number, target: Float32Array, offset: number): void {
+function copy2(
+  source: ArrayLike<number>,
+  index: number,
+  target: Float32Array,
+  offset: number
+): void {
   for (let k = 0; k < 2; k++) {
     const value = source[2 * index + k];
     target[offset + k] = Number.isFinite(value) ? value : 0;

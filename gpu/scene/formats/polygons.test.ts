@@ -62,3 +62,8 @@ test("repeated and collinear corners still count", () => {
   expect(areas).toHaveLength(7);
   expect(sum(areas.map(Math.abs))).toBe(3);
 });
+
+test("a concave face past the limit is refused at once", () => {
+  const saw = Array.from({length: 100_001}, (_, i) => [i, i % 2]);
+  expect(() => cut(saw)).toThrow("100,001 corners is past the limit of 100,000");
+});

@@ -1,5 +1,8 @@
 import earcut from "earcut";
+import {figure, MAX_CONCAVE_CORNERS} from "../limits.js";
 import {cross, dot, subtract, vectorAt, add, type Vec3} from "../vectors.js";
+
+export const TOO_FEW_CORNERS = "faces of fewer than three vertices are left out";
 
 const TRIANGLE = [0, 1, 2];
 const QUAD = [0, 1, 2, 0, 2, 3];
@@ -26,6 +29,12 @@ export function triangulate(
   const normal = blades.reduce(add);
   if (blades.every((blade) => dot(blade, normal) >= 0)) {
     return blades.flatMap((_, i) => [0, i + 1, i + 2]);
+  }
+  if (count > MAX_CONCAVE_CORNERS) {
+    throw new Error(
+      `a concave face of ${figure(count)} corners is past the limit of ` +
+        `${figure(MAX_CONCAVE_CORNERS)}: export it as triangles`
+    );
   }
   const triangles = clipEars(points, normal);
   // Earcut drops repeated and collinear corners, which would shift every later triangle's index.

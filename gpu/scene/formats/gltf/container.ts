@@ -9,7 +9,7 @@ const BINARY_CHUNK = 0x004e4942;
 
 /** Extensions that a file may require. Those of materials and textures only change its look. */
 const UNDERSTOOD =
-  /^(KHR_(draco_mesh_compression|mesh_quantization|lights_punctual|node_visibility)|(KHR|EXT)_meshopt_compression|EXT_mesh_gpu_instancing|\w+_(materials|texture|techniques)_\w+)$/;
+  /^(KHR_(draco_mesh_compression|mesh_quantization|lights_punctual|node_visibility|animation_pointer)|(KHR|EXT)_meshopt_compression|EXT_mesh_gpu_instancing|\w+_(materials|texture|techniques)_\w+)$/;
 
 /** The JSON of a `.gltf` or `.glb` file, and the latter's binary chunk. */
 export function unpack(bytes: Uint8Array): {json: Json; binary?: Uint8Array} {

@@ -356,6 +356,11 @@ test.each([
   await expect(readFiles({"a.gltf": json(changes)})).rejects.toThrow(message);
 });
 
+test("a required extension that only animates is no obstacle", async () => {
+  const file = json({extensionsRequired: ["KHR_animation_pointer"]});
+  expect([...(await readFiles({"a.gltf": file})).positions]).toEqual(TRIANGLE);
+});
+
 test("an index past the last vertex is refused", async () => {
   const {accessor, primitive, read} = model();
   primitive.setIndices(accessor("SCALAR", Uint16Array.of(0, 1, 2, 0, 1, 3)));

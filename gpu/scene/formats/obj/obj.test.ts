@@ -92,7 +92,12 @@ test.each([
   [`${CORNERS}f 1 2 3\nf 1 2`, "line 5: the file is truncated"],
   [`${CORNERS}f 1 2 3\nv 1 2`, "line 5: the file is truncated"],
   [`v,0,0,0\n${CORNERS}f 1 2 3`, 'line 1: "v,0,0,0" is not a statement'],
-  [`${CORNERS}l 1 2 3`, "there are no faces"]
+  [`${CORNERS}vn 0 0 1\nf 1//1 2//1 3`, "line 5: the file is truncated"],
+  [`${CORNERS}v 1.234,5 0 0\n`, 'line 4: "1.234,5" has a decimal comma'],
+  [Buffer.from(`${CORNERS}f 1 2 3`, "utf16le"), "line 1: there is a zero byte"],
+  [`${CORNERS}l 1 2 3`, "there are no faces, only 3 vertices"],
+  [`${CORNERS}cstype bspline\nsurf 0 1 0 1 1 2 3`, "there are no faces, only free-form curves"],
+  ["404: Not Found", 'there are no faces or vertices: the file begins "404: Not Found"']
 ])("refusal %# names the place and the cause", async (file, message) => {
   await expect(readFiles({"a.obj": file})).rejects.toThrow(message);
 });

@@ -1,10 +1,11 @@
 import {Palette} from "../../colors.js";
 import type {Model} from "../../complete.js";
 import {figure} from "../../limits.js";
+import {quote} from "../../refusal.js";
 import {material} from "../../scene.js";
 import {Soup} from "../../soup.js";
-import {PROGRESS_MASK, type Reading} from "../format.js";
-import {triangulate} from "../polygons.js";
+import {PROGRESS_MASK, startOf, type Reading} from "../format.js";
+import {TOO_FEW_CORNERS, triangulate} from "../polygons.js";
 import {Words} from "../words.js";
 import {readSurfaces, type Surface} from "./mtl.js";
 import {survey, type Survey} from "./vertices.js";
@@ -23,9 +24,15 @@ export async function readObj(bytes: Uint8Array, reading: Reading): Promise<Mode
   const found = pass(() => survey(words, reading));
   const {surfaces, textures} = await readSurfaces(found.libraries, found.materialNames, reading);
   const model = pass(() => readFaces(words, found, surfaces, reading));
-  if (found.triangles > 0) return {...model, textures};
-  const vertices = figure(found.positions.length / 3);
-  throw new Error(`there are no faces, only ${vertices} vertices as a point cloud or lines`);
+  if (found.triangles === 0) throw new Error(`there are no faces${insteadOfFaces(found, bytes)}`);
+  if (found.hasFreeForm) reading.warn("free-form curves and surfaces are left out");
+  return {...model, textures};
+}
+
+function insteadOfFaces({positions, hasFreeForm}: Survey, bytes: Uint8Array): string {
+  if (hasFreeForm) return ", only free-form curves or surfaces: export them as polygons";
+  if (positions.length === 0) return ` or vertices: the file begins ${quote(startOf(bytes))}`;
+  return `, only ${figure(positions.length / 3)} vertices as a point cloud or lines`;
 }
 
 /** One of the three lists that a face's corners index, and the indices of the current face. */
@@ -92,9 +99,13 @@ function readFaces(
       }
       if (hasNormal && !words.atWordEnd) readAttribute(normal);
     }
-    if (vertex.given >= 3) return;
-    if (words.offset === words.bytes.length) throw words.missing("a face's third vertex");
-    warn("faces of fewer than three vertices are left out");
+    const {given} = vertex;
+    // Nothing else tells of an OBJ that is cut off, since it has no counts and no last word.
+    if (words.offset === words.bytes.length) {
+      const uneven = uv.given % given > 0 || normal.given % given > 0;
+      if (given < 3 || uneven) throw words.missing("the rest of a face");
+    }
+    if (given < 3) warn(TOO_FEW_CORNERS);
   };
 
   const addFace = (): void => {

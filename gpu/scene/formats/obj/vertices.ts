@@ -12,6 +12,7 @@ export interface Survey {
   /** Present if every vertex has a colour. */
   colors?: Float32Array;
   triangles: number;
+  hasFreeForm: boolean;
   libraries: Set<string>;
   materialNames: Set<string>;
 }
@@ -48,6 +49,7 @@ export function survey(words: Words, {progress, warn}: Reading): Survey {
   const materialNames = new Set<string>();
   const extras: number[] = [];
   let triangles = 0;
+  let hasFreeForm = false;
   for (let line = 0; words.seek(); line++, words.endLine()) {
     if ((line & PROGRESS_MASK) === 0) progress("Reading", words.offset / words.bytes.length / 2);
     if (words.take("v")) {
@@ -73,7 +75,7 @@ export function survey(words: Words, {progress, warn}: Reading): Survey {
       if (/^(v[tn]?|f)[^a-z_]/i.test(keyword)) {
         throw new Error(`${quote(keyword)} is not a statement: values are parted by spaces`);
       }
-      if (FREE_FORM.test(keyword)) warn("free-form curves and surfaces are left out");
+      if (FREE_FORM.test(keyword)) hasFreeForm = true;
       else if (!IGNORED.test(keyword)) warn(`lines that begin with ${quote(keyword)} are left out`);
       if (/^[lp]$/i.test(keyword) || FREE_FORM.test(keyword)) words.skipWords();
     }
@@ -85,6 +87,7 @@ export function survey(words: Words, {progress, warn}: Reading): Survey {
     uvs: uvs.values,
     colors: colors.length === positions.length ? toUnitRange(colors.values) : undefined,
     triangles,
+    hasFreeForm,
     libraries,
     materialNames
   };

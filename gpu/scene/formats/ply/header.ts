@@ -29,7 +29,7 @@ const OLD_TYPE_NAMES = new Map<string, Type>([
 
 const ENCODINGS = ["ascii", "binary_little_endian", "binary_big_endian"] as const;
 
-export interface Property {
+interface Property {
   name: string;
   type: Type;
   /** The type of its length, if it is a list. */

@@ -40,6 +40,13 @@ test("a face's texture coordinates map the file that a comment names", async () 
   expect([...textures[materials[materialIds[0]].texture].pixels]).toEqual([1, 2, 3, 4]);
 });
 
+test("a face of two vertices is left out, with a warning", async () => {
+  const header = `element vertex 3\n${XYZ}${FACE.replace("1", "2")}`;
+  const scene = await readFiles({"a.ply": ply(header, `${CORNERS}2 0 1\n3 0 1 2\n`)});
+  expect(scene.materialIds).toHaveLength(1);
+  expect(scene.warnings).toEqual(["faces of fewer than three vertices are left out"]);
+});
+
 test.each([
   [triangle(`${CORNERS}3 0 1 3\n`), "line 13: face 1 of 1: the vertex index 3 is out of range"],
   [triangle(`${CORNERS}3 0 1 -1\n`), "the vertex index -1 is out of range"],

@@ -6,7 +6,7 @@ import {material, type Texture} from "../../scene.js";
 import {normalizeAll, Soup} from "../../soup.js";
 import {readTextures} from "../../textures.js";
 import {PROGRESS_MASK, type Reading} from "../format.js";
-import {triangulate} from "../polygons.js";
+import {TOO_FEW_CORNERS, triangulate} from "../polygons.js";
 import {Words} from "../words.js";
 import {readHeader, type Element, type Header} from "./header.js";
 import {Records} from "./records.js";
@@ -43,7 +43,8 @@ export async function readPly(bytes: Uint8Array, reading: Reading): Promise<Mode
   let vertices: Vertices | undefined;
   let model: Model | undefined;
   let faceOffset = 0;
-  const faces = (): Model => readFaces(new Records(face, values), vertices!, decoded, report);
+  const faces = (): Model =>
+    readFaces(new Records(face, values), vertices!, decoded, report, reading.warn);
   for (const element of elements) {
     if (element === face) faceOffset = values.offset;
     if (element === vertex) vertices = readVertices(new Records(vertex, values), decoded, report);
@@ -118,7 +119,8 @@ function readFaces(
   records: Records,
   {positions, normals, colors, uvs}: Vertices,
   textures: Map<number, Texture>,
-  report: (index: number) => void
+  report: (index: number) => void,
+  warn: Reading["warn"]
 ): Model {
   const {scalars, lists, element} = records;
   const list = findCorners(element);
@@ -146,10 +148,10 @@ function readFaces(
         `the vertex index ${corner} is out of range: there are ${figure(vertexCount)} vertices`
       );
     }
+    if (count < 3) warn(TOO_FEW_CORNERS);
     const cornerUvs =
-      texcoord >= 0 && scalars[texcoord] === 2 * count
-        ? Float32Array.from(lists[texcoord], (value, i) => (i % 2 ? 1 - value : value))
-        : undefined;
+      texcoord >= 0 && scalars[texcoord] === 2 * count ? lists[texcoord] : undefined;
+    if (cornerUvs) for (let i = 1; i < 2 * count; i += 2) cornerUvs[i] = 1 - cornerUvs[i];
     let id = cornerUvs || uvs ? files.indexOf(texnumber < 0 ? 0 : scalars[texnumber]) + 1 : 0;
     if (color && id === 0) {
       for (let k = 0; k < 3; k++) faceColor[k] = scalars[color.places[k]] / color.full;
