@@ -2,25 +2,36 @@ import {createReadStream, existsSync} from "node:fs";
 import {readdir, readFile, stat} from "node:fs/promises";
 import {basename, dirname, join} from "node:path";
 import {buffer as gather} from "node:stream/consumers";
-import {getSystemErrorMap} from "node:util";
 import jpeg from "jpeg-js";
 import {PNG} from "pngjs";
 import {glance, GLANCE_BYTES} from "../gpu/scene/formats/glance.js";
-import {readScene, type ReadOptions} from "../gpu/scene/read.js";
+import {readScene} from "../gpu/scene/read.js";
 import type {Scene, Texture} from "../gpu/scene/scene.js";
+import {explain} from "./server/explain.js";
 
-export interface SceneFileOptions extends Pick<ReadOptions, "onProgress"> {
+interface SceneFileOptions {
   /** Decoding textures takes seconds, which work on the geometry alone can spare. */
   textures?: boolean;
+  /** Is told the path of the mesh, and of each companion. */
+  onOpen?: (path: string) => void;
 }
 
 /** Reads a mesh file, and its companions, from disk. */
 export function readSceneFile(
   path: string,
-  {textures = true, onProgress}: SceneFileOptions = {}
+  {textures = true, onOpen}: SceneFileOptions = {}
 ): Promise<Scene> {
-  const options = {onProgress, decodeImage: textures ? decodeImage : undefined};
-  return readScene(path, async (file) => open(file === path ? file : await respell(file)), options);
+  const openNamed = async (name: string): Promise<Uint8Array> => {
+    const file = name === path ? name : await respell(name);
+    onOpen?.(file);
+    return open(file);
+  };
+  return readScene(path, openNamed, {decodeImage: textures ? decodeImage : undefined});
+}
+
+/** Prints a file's warnings on standard error. */
+export function warnOf(path: string, warnings: string[] = []): void {
+  for (const warning of warnings) console.error(`warpbook: ${path}: warning: ${warning}`);
 }
 
 /** The path in the case that it has on disk: files made on Windows are careless of it. */
@@ -43,9 +54,7 @@ async function open(path: string): Promise<Uint8Array> {
     const {buffer, byteOffset, length} = await readFile(path);
     return new Uint8Array(buffer, byteOffset, length);
   } catch (error) {
-    // Node's own message repeats the path and names the system call.
-    const cause = getSystemErrorMap().get((error as NodeJS.ErrnoException).errno ?? 0)?.[1];
-    throw cause ? new Error(cause) : error;
+    throw explain(error, "");
   }
 }
 

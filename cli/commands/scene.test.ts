@@ -26,7 +26,7 @@ test("--json prints one object, with the triangles, the area, the bounds and any
     area: 6,
     min: [0, 0, 1],
     max: [2, 3, 1],
-    warnings: ['materials are left out: "gone.mtl": no such file or directory']
+    warnings: ['materials are left out: "gone.mtl": there is no such file']
   });
 });
 
@@ -44,7 +44,7 @@ test("PNG and JPEG textures are found in any case, and decoded", async () => {
 });
 
 test("a file that is missing, a folder, or past the limit is refused by name", async () => {
-  await expect(readSceneFile("gone.ply")).rejects.toThrow("gone.ply: no such file or directory");
+  await expect(readSceneFile("gone.ply")).rejects.toThrow("gone.ply: there is no such file");
   await expect(readSceneFile(folder)).rejects.toThrow(`${folder}: this is a folder`);
   const huge = write("huge.stl", "");
   truncateSync(huge, 3e9);

@@ -9,10 +9,10 @@ export const scene = new Command("scene")
   .option("--json", "print one JSON object")
   .addHelpText("after", "\nExample:\n  warpbook scene bunny.ply --json")
   .action(async (file: string, {json}: {json?: boolean}) => {
-    const {readSceneFile} = await import("../scene-file.js");
+    const {readSceneFile, warnOf} = await import("../scene-file.js");
     const facts = describe(await readSceneFile(file));
     if (json) return console.log(JSON.stringify(facts));
-    for (const warning of facts.warnings) console.error(`warpbook: ${file}: warning: ${warning}`);
+    warnOf(file, facts.warnings);
     console.log(tabulate(facts));
   });
 

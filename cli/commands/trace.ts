@@ -1,11 +1,13 @@
-import {readFile, writeFile} from "node:fs/promises";
 import {Command, Option} from "commander";
 import type {Adapter} from "../../gpu/device/gpu.js";
 import type {Scope} from "../../gpu/device/scope.js";
 import {timeBatch} from "../../gpu/device/timing.js";
-import {RAY_BYTES, uploadRays} from "../../gpu/tracer/rays.js";
+import {figure} from "../../gpu/scene/limits.js";
+import type {Scene} from "../../gpu/scene/scene.js";
+import {uploadRays} from "../../gpu/tracer/rays.js";
 import {traversals} from "../../gpu/tracer/traversals.js";
 import type {TreeKind} from "../../gpu/trees/tree.js";
+import {checkHitPath, readRayFile, writeHitFile} from "../ray-files.js";
 import {withGpu} from "../with-gpu.js";
 
 interface Flags {
@@ -42,35 +44,34 @@ export const traceCommand = new Command("trace")
   .option("--json", "print one JSON object")
   .addHelpText("after", EXAMPLES)
   .action(async (scenePath: string, raysPath: string, flags: Flags) => {
-    const summary = await withGpu((scope) => castFile(scope, scenePath, raysPath, flags));
+    const {readSceneFile, warnOf} = await import("../scene-file.js");
+    const {numbers, warnings} = await readRayFile(raysPath);
+    const inputs = [raysPath];
+    const onOpen = (path: string): void => void inputs.push(path);
+    const scene = await readSceneFile(scenePath, {textures: false, onOpen});
+    await checkHitPath(flags.output, inputs);
+    warnOf(raysPath, warnings);
+    warnOf(scenePath, scene.warnings);
+    const summary = await withGpu((scope) => cast(scope, scene, numbers, flags));
     console.log(flags.json ? JSON.stringify(summary) : describe(summary));
   });
 
-async function castFile(
+async function cast(
   scope: Scope,
-  scenePath: string,
-  raysPath: string,
+  scene: Scene,
+  numbers: Float32Array,
   flags: Flags
 ): Promise<Summary> {
-  const [{readSceneFile}, {buildTree}, {readHits, trace}] = await Promise.all([
-    import("../scene-file.js"),
+  const [{buildTree}, {readHits, trace}] = await Promise.all([
     import("../build-tree.js"),
     import("../../gpu/tracer/trace.js")
   ]);
-  const rays = uploadRays(scope, await readRays(raysPath), {anyHit: flags.any});
-  const tree = await buildTree(scope, await readSceneFile(scenePath, {textures: false}), {
-    kind: flags.tree
-  });
+  const rays = uploadRays(scope, numbers, {anyHit: flags.any});
+  const tree = await buildTree(scope, scene, {kind: flags.tree});
   const job = await trace(scope, tree, rays);
   const pace = flags.timed ? {runs: 20, warmUpMs: 1000} : {runs: 1, warmUpMs: 0};
   const traceMs = rays.count > 0 ? await timeBatch(scope, job, pace) : 0;
-  const {t, triangle} = await readHits(scope, job);
-  const words = new Uint32Array(2 * rays.count);
-  new Uint32Array(t.buffer).forEach((bits, ray) => {
-    words[2 * ray] = bits;
-    words[2 * ray + 1] = triangle[ray];
-  });
-  await writeFile(flags.output, words);
+  await writeHitFile(flags.output, await readHits(scope, job));
   return {
     rays: rays.count,
     buildMs: tree.statistics.buildMs,
@@ -80,21 +81,10 @@ async function castFile(
   };
 }
 
-async function readRays(path: string): Promise<Float32Array> {
-  const bytes = await readFile(path);
-  if (bytes.length % RAY_BYTES !== 0) {
-    throw new Error(
-      `${path}: its ${bytes.length} bytes are no whole number of ${RAY_BYTES}-byte rays; ` +
-        `ray ${Math.floor(bytes.length / RAY_BYTES)} is cut short`
-    );
-  }
-  return new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-}
-
 function describe({rays, buildMs, traceMs, mraysPerSecond, adapter}: Summary): string {
   const speed = Number(mraysPerSecond.toPrecision(4));
   return (
-    `${rays.toLocaleString("en")} rays in ${traceMs.toFixed(3)} ms (${speed} Mrays/s), ` +
+    `${figure(rays)} rays in ${traceMs.toFixed(3)} ms (${speed} Mrays/s), ` +
     `after a build of ${buildMs.toFixed(0)} ms.\n` +
     `Measured on ${adapter.name}${adapter.software ? ", which is software and no guide to a GPU" : ""}.`
   );
