@@ -1,7 +1,8 @@
+import {findLamp, type Surfaces} from "./lamp.js";
 import {centreOf, contains, radiusOf} from "./measures.js";
-import {probe} from "./probe.js";
-import type {Bounds, Camera, Scene} from "./scene.js";
-import {add, cross, dot, normalize, scale, subtract, type Vec3} from "./vectors.js";
+import {probe, type Contact} from "./probe.js";
+import type {Bounds, Camera} from "./scene.js";
+import {add, cross, dot, length, normalize, scale, subtract, type Vec3} from "./vectors.js";
 
 /** A camera as files give it: with a direction, but nothing to orbit about. */
 export interface View {
@@ -10,18 +11,11 @@ export interface View {
   fovDegrees: number;
 }
 
-type Geometry = Pick<Scene, "positions" | "bounds" | "materials">;
-
-const AXES: Vec3[] = [
-  [1, 0, 0],
-  [0, 1, 0],
-  [0, 0, 1]
-];
 const OBJECT_FOV_DEGREES = 35;
 const ROOM_FOV_DEGREES = 60;
 
 /** Gives a file's view a pivot: halfway across a room, or level with the middle of an object. */
-export function cameraFrom({eye, forward, fovDegrees}: View, scene: Geometry): Camera {
+export function cameraFrom({eye, forward, fovDegrees}: View, scene: Surfaces): Camera {
   const {positions, bounds} = scene;
   // Looking straight up or down would leave "y is up" without meaning.
   const direction = Math.abs(forward[1]) > 0.99999 ? normalize([0, forward[1], -0.005]) : forward;
@@ -33,31 +27,58 @@ export function cameraFrom({eye, forward, fovDegrees}: View, scene: Geometry): C
 }
 
 /** A camera inside the scene if that is a room, and otherwise outside with all of it in sight. */
-export function defaultCamera(scene: Geometry): Camera {
-  return roomCamera(scene) ?? objectCamera(scene.bounds);
-}
-
-function roomCamera({positions, bounds, materials}: Geometry): Camera | undefined {
+export function defaultCamera(scene: Surfaces): Camera {
+  const {bounds} = scene;
   const at = centreOf(bounds);
   at[1] = 0.6 * bounds.min[1] + 0.4 * bounds.max[1];
-  const spans = [];
-  for (const [index, axis] of AXES.entries()) {
-    // From inside a solid we would see the backs of its faces.
-    const {ahead, behind} = probe(positions, at, axis);
-    // A courtyard has no ceiling; nor has a cup, but that is of one material or two.
-    const openToSky = index === 1 && !ahead && materials.length > 3;
-    if (!behind?.front || !(ahead?.front || openToSky)) return undefined;
-    spans.push({axis, room: ahead?.distance ?? 0});
-  }
-  const {axis, room} = spans[0].room > spans[2].room ? spans[0] : spans[2];
-  return {eye: add(at, scale(axis, 0.8 * room)), at, fovDegrees: ROOM_FOV_DEGREES};
+  const walls = wallsAbout(at, scene);
+  const open = walls.filter(({distance}) => distance === undefined);
+  if (walls.length === 0 || open.length > 1) return objectCamera(bounds, bestSide(bounds));
+  // A Cornell box or a stage lacks the wall through which it is meant to be seen.
+  if (open.length === 1) return objectCamera(bounds, open[0].direction);
+  const {direction, distance} = walls[0].distance! > walls[1].distance! ? walls[0] : walls[1];
+  return {eye: add(at, scale(direction, 0.8 * distance!)), at, fovDegrees: ROOM_FOV_DEGREES};
 }
 
-function objectCamera(bounds: Bounds): Camera {
-  const [x, y, z] = subtract(bounds.max, bounds.min);
-  // Lean towards the box's larger faces, so that a flat thing is never seen edge-on.
+/** How far the wall is along x, z, -x and -z, if the point has a floor and a ceiling. */
+function wallsAbout(point: Vec3, scene: Surfaces): {direction: Vec3; distance?: number}[] {
+  const {positions, materials, materialIds} = scene;
+  const {ahead: ceiling, behind: floor} = probe(positions, point, [0, 1, 0]);
+  if (!floor) return [];
+  // From inside a solid we would see the backs of its faces, but a solid has no lamp in it.
+  const glows = materials[materialIds[floor.triangle]].emission.some(Boolean);
+  const lit = !glows && seesLamp(point, scene);
+  const wall = (contact?: Contact): number | undefined =>
+    lit || contact?.front ? contact?.distance : undefined;
+  // A courtyard has no ceiling; nor has a cup, but that is of one material or two.
+  const openToSky = !ceiling && materials.length > 3;
+  if (!wall(floor) || !(wall(ceiling) || openToSky)) return [];
+  const [x, z] = [probe(positions, point, [1, 0, 0]), probe(positions, point, [0, 0, 1])];
+  return [
+    {direction: [1, 0, 0], distance: wall(x.ahead)},
+    {direction: [0, 0, 1], distance: wall(z.ahead)},
+    {direction: [-1, 0, 0], distance: wall(x.behind)},
+    {direction: [0, 0, -1], distance: wall(z.behind)}
+  ];
+}
+
+function seesLamp(point: Vec3, scene: Surfaces): boolean {
+  const lamp = findLamp(scene);
+  if (!lamp) return false;
+  const toLamp = subtract(lamp, point);
+  const {ahead} = probe(scene.positions, point, normalize(toLamp));
+  return !ahead || ahead.distance > 0.9 * length(toLamp);
+}
+
+/** From the front, a little right and above, but never edge-on to a flat thing. */
+function bestSide({min, max}: Bounds): Vec3 {
+  const [x, y, z] = subtract(max, min);
   const faces = normalize([y * z, z * x, x * y]);
-  const back = normalize(add([0.1, 0.2, 1], [2 * faces[0] ** 8, faces[1] ** 8, 0]));
+  return normalize([0.4 + 2 * faces[0] ** 8, 0.3 + faces[1] ** 8, 1]);
+}
+
+function objectCamera(bounds: Bounds, back: Vec3): Camera {
+  const [x, y, z] = subtract(bounds.max, bounds.min);
   const right = normalize(cross([0, 1, 0], back));
   const up = cross(back, right);
   const slope = Math.tan((OBJECT_FOV_DEGREES * Math.PI) / 360);

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import {BoxGeometry, PerspectiveCamera, PlaneGeometry, SphereGeometry, Vector3} from "three";
+import {mergeGeometries} from "three/addons/utils/BufferGeometryUtils.js";
 import {expect, test} from "vitest";
 import {completeScene} from "./complete.js";
 import {contains} from "./measures.js";
@@ -64,6 +65,31 @@ test("a room is seen and lit from inside, and a solid from outside", () => {
   const solid = sceneOf(new BoxGeometry(10, 3, 6));
   expect(contains(solid.bounds, solid.camera.eye)).toBe(false);
   expect(solid.lights.map(({kind}) => kind)).toEqual(["directional", "directional", "directional"]);
+});
+
+test("an object on a wide ground is framed as it would be alone", () => {
+  const crate = new BoxGeometry(1, 2, 1).translate(3, 1, 0);
+  const ground = new PlaneGeometry(500, 500).rotateX(-Math.PI / 2);
+  const {camera, bounds} = sceneOf(mergeGeometries([crate, ground]));
+  expect(camera).toEqual(sceneOf(crate).camera);
+  expect(bounds.max).toEqual([250, 2, 250]);
+});
+
+test.each([1, -1])("a lit box is seen through its open side, however it is wound (%d)", (turn) => {
+  const box = new BoxGeometry(2, 2, 2).scale(1, 1, turn);
+  // The first two triangles are the wall at +x.
+  box.setIndex([...box.index.array.slice(6)]);
+  const panel = new PlaneGeometry(0.5, 0.5).rotateX(Math.PI / 2).translate(0, 0.99, 0);
+  const {eye, at} = sceneOf(box, [panel]).camera;
+  expect(at).toEqual([0, 0, 0]);
+  expect(eye[0]).toBeGreaterThan(1);
+  expect(eye.slice(1)).toEqual([0, 0]);
+});
+
+test("a pilot light does not take the place of the default lights", () => {
+  const pilot = new PlaneGeometry(0.02, 0.02).translate(0, 0, 0.51);
+  const kinds = sceneOf(new BoxGeometry(), [pilot]).lights.map(({kind}) => kind);
+  expect(kinds).toEqual(["directional", "directional", "directional", "point"]);
 });
 
 test("a file's camera turns about a point halfway to the wall that it faces", () => {

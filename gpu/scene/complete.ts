@@ -3,6 +3,7 @@ import {chooseLights} from "./lights.js";
 import {boundsOf} from "./measures.js";
 import {material, type Light, type Material, type Scene, type Texture} from "./scene.js";
 import type {Triangles} from "./soup.js";
+import {subjectBounds} from "./subject.js";
 
 /** What a file holds, which is often triangles alone. */
 export interface Model extends Triangles {
@@ -16,12 +17,16 @@ export interface Model extends Triangles {
 export function completeScene(name: string, model: Model): Scene {
   const {lights = [], view, uvs, materials = [material()], textures = [], ...triangles} = model;
   const bounds = boundsOf(model.positions);
-  const geometry = {name, ...triangles, materials, textures, bounds};
-  const camera = view ? cameraFrom(view, geometry) : defaultCamera(geometry);
+  const subject = {...triangles, materials, bounds: subjectBounds(model.positions, bounds)};
+  const camera = view ? cameraFrom(view, subject) : defaultCamera(subject);
   return {
-    ...geometry,
+    name,
+    ...triangles,
     ...(textures.length > 0 && {uvs: uvs ?? new Float32Array(6 * model.materialIds.length)}),
+    materials,
+    textures,
+    bounds,
     camera,
-    lights: chooseLights(lights, {...geometry, camera})
+    lights: chooseLights(lights, subject, camera)
   };
 }

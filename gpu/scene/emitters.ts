@@ -1,9 +1,8 @@
-import {areaVector, boundsOf, centreOf} from "./measures.js";
+import type {Surfaces} from "./lamp.js";
+import {areaVector, boundsOf, centreOf, centroidOf} from "./measures.js";
 import {probe, type Contact} from "./probe.js";
-import type {PointLight, Scene} from "./scene.js";
+import type {PointLight} from "./scene.js";
 import {add, dot, length, normalize, scale, subtract, vectorAt, type Vec3} from "./vectors.js";
-
-type Surfaces = Pick<Scene, "positions" | "materialIds" | "materials" | "bounds">;
 
 /** Emissive triangles that one point light stands for. */
 interface Cluster {
@@ -37,11 +36,6 @@ export function emitterLights(scene: Surfaces, count: number): PointLight[] {
   return clusters.map((cluster) => lightFor(scene, cluster, glows));
 }
 
-function centroid(positions: Float32Array, triangle: number): Vec3 {
-  const [a, b, c] = [0, 3, 6].map((corner) => vectorAt(positions, 9 * triangle + corner));
-  return scale(add(add(a, b), c), 1 / 3);
-}
-
 function gather({positions, materials, materialIds}: Surfaces, triangles: number[]): Cluster {
   let area = 0;
   let facing: Vec3 = [0, 0, 0];
@@ -50,7 +44,7 @@ function gather({positions, materials, materialIds}: Surfaces, triangles: number
   const centroids = new Float64Array(3 * triangles.length);
   triangles.forEach((triangle, i) => {
     const vector = areaVector(positions, triangle);
-    const middle = centroid(positions, triangle);
+    const middle = centroidOf(positions, triangle);
     area += length(vector);
     facing = add(facing, vector);
     power = add(power, scale(materials[materialIds[triangle]].emission, length(vector)));
@@ -72,7 +66,7 @@ function split(scene: Surfaces, {triangles, min, max}: Cluster): Cluster[] {
   const axis = extent.indexOf(Math.max(...extent));
   const halves: number[][] = [[], []];
   for (const triangle of triangles) {
-    const value = centroid(scene.positions, triangle)[axis];
+    const value = centroidOf(scene.positions, triangle)[axis];
     halves[Number(value - min[axis] > max[axis] - value)].push(triangle);
   }
   return halves.map((half) => gather(scene, half));

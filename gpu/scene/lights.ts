@@ -1,35 +1,34 @@
 import {emitterLights} from "./emitters.js";
+import {findLamp, type Surfaces} from "./lamp.js";
 import {MAX_LIGHTS} from "./limits.js";
 import {centreOf, contains, radiusOf} from "./measures.js";
 import {probe} from "./probe.js";
-import type {Light, Scene} from "./scene.js";
+import type {Camera, Light} from "./scene.js";
 import {add, cross, length, normalize, scale, subtract, type Vec3} from "./vectors.js";
 
 const WARM: Vec3 = [1, 0.93, 0.82];
 const COOL: Vec3 = [0.75, 0.85, 1];
 
 /** The file's brightest lights, then its emitters', then ours if those would leave it dark. */
-export function chooseLights(own: Light[], scene: Omit<Scene, "lights">): Light[] {
+export function chooseLights(own: Light[], scene: Surfaces, camera: Camera): Light[] {
   const lights = own
     .filter((light) => strength(light, scene) > 0)
     .sort((a, b) => strength(b, scene) - strength(a, scene))
     .slice(0, MAX_LIGHTS);
-  // A surface no brighter than white is a screen or an ember, not what the scene is lit by.
-  const hasLamps = scene.materials.some(({emission}) => Math.max(...emission) > 1);
-  if (lights.length === 0 && !hasLamps) lights.push(...defaultLights(scene));
+  if (lights.length === 0 && !findLamp(scene)) lights.push(...defaultLights(scene, camera));
   lights.push(...emitterLights(scene, MAX_LIGHTS - lights.length));
-  return lights.length > 0 ? lights : defaultLights(scene);
+  return lights.length > 0 ? lights : defaultLights(scene, camera);
 }
 
 /** Roughly the irradiance that a light gives the scene. */
-function strength(light: Light, {bounds}: Pick<Scene, "bounds">): number {
+function strength(light: Light, {bounds}: Surfaces): number {
   if (light.kind === "directional") return length(light.intensity);
   const distance = length(subtract(light.position, centreOf(bounds)));
   return length(light.intensity) / Math.max(distance, radiusOf(bounds)) ** 2;
 }
 
 /** Indoors, a lamp over the pivot and another over the eye. Outdoors, a key, a fill and a rim. */
-function defaultLights({positions, bounds, camera: {eye, at}}: Omit<Scene, "lights">): Light[] {
+function defaultLights({positions, bounds}: Surfaces, {eye, at}: Camera): Light[] {
   const back = subtract(eye, at);
   if (contains(bounds, eye)) {
     const reach = length(back);

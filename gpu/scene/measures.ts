@@ -41,6 +41,12 @@ export function areaVector(positions: Float32Array, triangle: number): Vec3 {
   return [(uy * vz - uz * vy) / 2, (uz * vx - ux * vz) / 2, (ux * vy - uy * vx) / 2];
 }
 
+export function centroidOf(positions: Float32Array, triangle: number): Vec3 {
+  const i = 9 * triangle;
+  const mean = (k: number): number => (positions[k] + positions[k + 3] + positions[k + 6]) / 3;
+  return [mean(i), mean(i + 1), mean(i + 2)];
+}
+
 export function areaOf(positions: Float32Array): number {
   let area = 0;
   for (let i = 0; i < positions.length / 9; i++) area += length(areaVector(positions, i));
