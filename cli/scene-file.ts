@@ -5,6 +5,7 @@ import {buffer as gather} from "node:stream/consumers";
 import jpeg from "jpeg-js";
 import {PNG} from "pngjs";
 import {glance, GLANCE_BYTES} from "../gpu/scene/formats/glance.js";
+import {fold} from "../gpu/scene/paths.js";
 import {readScene} from "../gpu/scene/read.js";
 import type {Scene, Texture} from "../gpu/scene/scene.js";
 import {explain} from "./server/explain.js";
@@ -34,13 +35,13 @@ export function warnOf(path: string, warnings: string[] = []): void {
   for (const warning of warnings) console.error(`warpbook: ${path}: warning: ${warning}`);
 }
 
-/** The path in the case that it has on disk: files made on Windows are careless of it. */
+/** The path as it is spelt on disk: files from Windows or macOS are careless of that. */
 async function respell(path: string): Promise<string> {
   if (dirname(path) === path || existsSync(path)) return path;
   const folder = await respell(dirname(path));
   const names = await readdir(folder).catch(() => []);
-  const wanted = basename(path).toLowerCase();
-  return join(folder, names.find((name) => name.toLowerCase() === wanted) ?? basename(path));
+  const wanted = fold(basename(path));
+  return join(folder, names.find((name) => fold(name) === wanted) ?? basename(path));
 }
 
 async function open(path: string): Promise<Uint8Array> {
@@ -62,7 +63,13 @@ function decodeImage(bytes: Uint8Array): Texture {
   const isPng = bytes[0] === 0x89;
   if (!isPng && bytes[0] !== 0xff) throw new Error("outside a browser, only PNG and JPEG are read");
   const {width, height, data} = isPng
-    ? PNG.sync.read(Buffer.from(bytes))
+    ? PNG.sync.read(withoutPadding(Buffer.from(bytes)))
     : jpeg.decode(bytes, {useTArray: true, maxMemoryUsageInMB: 2048});
   return {width, height, pixels: new Uint8Array(data)};
+}
+
+/** Exporters pad a PNG within a GLB, and the decoder takes nothing after the last chunk's checksum. */
+function withoutPadding(png: Buffer): Buffer {
+  const last = png.lastIndexOf("IEND");
+  return last < 0 ? png : png.subarray(0, last + 8);
 }

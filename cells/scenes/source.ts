@@ -1,5 +1,5 @@
 import {EXTENSIONS, isMeshName} from "../../gpu/scene/formats/formats.js";
-import {baseName} from "../../gpu/scene/paths.js";
+import {baseName, fold} from "../../gpu/scene/paths.js";
 
 /** The name of the built-in scene. */
 export const GALLERY = "gallery";
@@ -30,7 +30,6 @@ export function meshesAmong(files: Map<string, File>): SceneFiles[] {
 
 /** The file that a path means, though it be in another case, or chosen without its folder. */
 export function findFile(files: Map<string, File>, path: string): File {
-  const fold = (name: string): string => name.normalize().toLowerCase();
   for (const key of [(name: string) => name, fold, (name: string) => fold(baseName(name))]) {
     const found = [...files].filter(([name]) => key(name) === key(path));
     if (found.length === 1) return found[0][1];

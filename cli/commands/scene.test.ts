@@ -30,12 +30,12 @@ test("--json prints one object, with the triangles, the area, the bounds and any
   });
 });
 
-test("PNG and JPEG textures are found in any case, and decoded", async () => {
+test("PNG and JPEG textures are found in any case or encoding of accents, and decoded though padded", async () => {
   const image = {width: 1, height: 1, data: Buffer.of(200, 100, 50, 255)};
   mkdirSync(join(folder, "maps"));
-  write("maps/a.png", PNG.sync.write(image));
-  write("maps/b.jpg", jpeg.encode(image, 100).data);
-  write("b.mtl", "newmtl a\nmap_Kd Maps\\A.PNG\nnewmtl b\nmap_Kd maps/b.jpg");
+  write("maps/a.png", Buffer.concat([PNG.sync.write(image), Buffer.alloc(3)]));
+  write("maps/e\u0301.jpg", jpeg.encode(image, 100).data);
+  write("b.mtl", "newmtl a\nmap_Kd Maps\\A.PNG\nnewmtl b\nmap_Kd maps/\u00e9.jpg");
   const file = write("b.obj", "mtllib B.MTL\nv 0 0 0\nusemtl a\nf 1 1 1\nusemtl b\nf 1 1 1");
   const {textures} = await readSceneFile(file);
   const texel = [...image.data].map((value) => expect.closeTo(value, -1));

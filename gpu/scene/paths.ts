@@ -12,6 +12,11 @@ export function baseName(path: string): string {
   return path.split(/[\\/]/).at(-1)!;
 }
 
+/** What names have in common if they differ only in case, or in how an accent is encoded. */
+export function fold(name: string): string {
+  return name.normalize().toLowerCase();
+}
+
 /** In lower case, with its dot, and looking through a final `.gz`. */
 export function extensionOf(path: string): string {
   return /(\.[^./]+?)(\.gz)?$/.exec(path.toLowerCase())?.[1] ?? "";
