@@ -14,7 +14,7 @@ const IMPOSTORS: [signature: RegExp, cause: string][] = [
   [/^(\xef\xbb\xbf)?\s*<\?xml/, "an XML document, not a format that can be read"],
   [/^(\xff\xfe|\xfe\xff\0)(.\0){2}/s, "UTF-16 text: save it as UTF-8 or ASCII"],
   [/^\{\\rtf/, "rich text: save it as plain text"],
-  [/^PK\x03\x04/, "a zip archive: unpack it first"],
+  [/^PK\x03\x04/, "a zip archive: unpack it first or, if it is 3MF or USDZ, export it as glTF"],
   [/^(.{257}ustar|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY)/s, "an archive: unpack it first"],
   [/^\x93NUMPY/, "a NumPy file: write the bare numbers with `tofile`"],
   [/^Kaydara FBX/, "an FBX file: export it as glTF"],
