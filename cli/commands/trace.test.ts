@@ -57,7 +57,8 @@ test.for([
   if (content) writeFileSync(join(cwd, name), content);
   const {code, stdout, stderr} = await cast(name, "--json");
   expect([code, stdout]).toEqual([1, ""]);
-  expect(stderr).toMatch(new RegExp(`^warpbook: ${name}: .*${cause}`));
+  expect(stderr.split(": ", 2)).toEqual(["warpbook", name]);
+  expect(stderr).toMatch(cause);
 });
 
 test("rays saved as doubles, and a mesh's missing materials, are warned of", async () => {

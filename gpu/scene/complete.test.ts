@@ -78,7 +78,7 @@ test("an object on a wide ground is framed as it would be alone", () => {
 test.each([1, -1])("a lit box is seen through its open side, however it is wound (%d)", (turn) => {
   const box = new BoxGeometry(2, 2, 2).scale(1, 1, turn);
   // The first two triangles are the wall at +x.
-  box.setIndex([...box.index.array.slice(6)]);
+  box.setIndex([...box.index.array].slice(6));
   const panel = new PlaneGeometry(0.5, 0.5).rotateX(Math.PI / 2).translate(0, 0.99, 0);
   const {eye, at} = sceneOf(box, [panel]).camera;
   expect(at).toEqual([0, 0, 0]);
