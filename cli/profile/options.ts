@@ -1,6 +1,6 @@
 import {readFile} from "node:fs/promises";
 import {InvalidArgumentError, Option} from "commander";
-import type {Shader} from "../../gpu/device/shader.js";
+import {plainText, type Shader} from "../../gpu/device/shader.js";
 
 export function wholeNumber(text: string): number {
   if (/^\d+$/.test(text.trim())) return Number(text);
@@ -42,5 +42,5 @@ export async function readText(file: string): Promise<string> {
 }
 
 export async function readShader(file: string): Promise<Shader> {
-  return {name: file, code: (await readText(file)).replace(/\r\n?/g, "\n")};
+  return {name: file, code: plainText(await readText(file))};
 }

@@ -29,6 +29,19 @@ test("a job binds buffers by name, and only those its kernel uses", async () => 
   expect([...new Uint32Array(await readBuffer(scope(), values))]).toEqual([2, 4, 6, 8]);
 });
 
+test("a local may take the name of the import that sets it", async () => {
+  const shadowing = {
+    code: main.code.replace("values[i] = ", "let twice = ").replace("]);", "$& values[i] = twice;")
+  };
+  const modules = {maths: {code: "fn twice(x: u32) -> u32 { return 2 * x; }"}};
+  const kernel = await compileKernel(scope(), {label: "double", main: shadowing, modules});
+  const values = createBuffer(scope(), "values", Uint32Array.of(1, 2, 3, 4));
+  await run(scope(), {
+    dispatches: [{stage: "double", kernel, bindings: {values}, workgroups: [1]}]
+  });
+  expect([...new Uint32Array(await readBuffer(scope(), values))]).toEqual([2, 4, 6, 8]);
+});
+
 test("a missing binding is named", async () => {
   await expect(run(scope(), await doubling())).rejects.toThrow("double uses values");
 });

@@ -8,6 +8,7 @@ import {
   WeslStream,
   withLoggerAsync
 } from "wesl/core";
+import {Resolver} from "../wgsl/parse.js";
 import {Recent} from "./recent.js";
 import {type Place, placeAt, type Shader, ShaderError} from "./shader.js";
 
@@ -40,7 +41,7 @@ export async function linkProgram({main, modules, ...options}: Program): Promise
     const {dest: code, sourceMap} = await linked.get([weslSrc, options], () =>
       withLoggerAsync(
         () => {},
-        () => link({weslSrc, mangler, ...options})
+        () => link({resolver: new Resolver(weslSrc), mangler, ...options})
       )
     );
     return {

@@ -1,13 +1,5 @@
-import {
-  type AbstractElem,
-  bindIdents,
-  evalConstExpr,
-  type GlobalVarElem,
-  parseSrcModule,
-  RecordResolver,
-  refDecl,
-  visitAst
-} from "wesl/core";
+import {type AbstractElem, evalConstExpr, type GlobalVarElem, refDecl, visitAst} from "wesl/core";
+import {parse} from "../wgsl/parse.js";
 
 /** A buffer, texture or sampler that a kernel must be given. */
 export interface Resource {
@@ -18,19 +10,16 @@ export interface Resource {
 
 /** Lists the resources that an entry point uses, directly or through the functions it calls. */
 export function usedResources(code: string, entryPoint: string): Resource[] {
-  const rootAst = parseSrcModule({modulePath: "package::main", debugFilePath: "main", src: code});
-  const {bindings} = bindIdents({rootAst, resolver: new RecordResolver({})});
-  const {decls} = rootAst.moduleElem;
+  const {root, context} = parse(code);
   const reached = new Set<AbstractElem>(
-    decls.filter((decl) => decl.kind === "fn" && decl.name.ident.originalName === entryPoint)
+    root.decls.filter((decl) => decl.kind === "fn" && decl.name.ident.originalName === entryPoint)
   );
   for (const decl of reached) {
     visitAst(decl, (elem) => {
-      const target = elem.kind === "ref" ? refDecl(elem.ident, bindings) : undefined;
+      const target = elem.kind === "ref" ? refDecl(elem.ident, context.bindings) : undefined;
       if (target?.isGlobal && target.declElem) reached.add(target.declElem);
     });
   }
-  const context = {bindings};
   const attribute = ({attributes = []}: GlobalVarElem, name: string): number | undefined => {
     for (const {attribute} of attributes) {
       if (attribute.kind !== "@attribute" || attribute.name !== name) continue;

@@ -17,6 +17,11 @@ export function wgsl(strings: TemplateStringsArray, ...values: unknown[]): Shade
   return {code: String.raw(strings, ...values)};
 }
 
+/** WGSL as an editor may have saved it, without a byte order mark and with plain line breaks. */
+export function plainText(code: string): string {
+  return code.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n");
+}
+
 /** Finds the line and column of an offset into a shader's code. */
 export function placeAt(shader: Shader, offset: number): Place {
   const lines = shader.code.slice(0, offset).split("\n");

@@ -1,6 +1,7 @@
 import {expect, test} from "vitest";
 import {run} from "../device/job.js";
 import {useScope} from "../device/test-scope.js";
+import {instrument} from "./instrument.js";
 import {kernelJob} from "./kernel-job.js";
 import {profile} from "./profile.js";
 
@@ -120,6 +121,33 @@ test.each([
     {loadRequests: 1, storeRequests: 1, textureRequests: 0}
   ],
   [
+    "a name is not yet shadowed in its own declaration, nor by a parameter in the signature",
+    "struct Pair { a: u32, b: u32 }" +
+      OUT +
+      input("array<Pair, 32>") +
+      "fn b(Pair: Pair, i: u32) -> u32 { let data = data[i].b; return data + Pair.a; }" +
+      main("loop { {} let b = b(Pair(), i); { let out = &out[i]; *out = b; } break; }"),
+    {loadRequests: 1, loadSectors: 8, storeRequests: 1, storeSectors: 4}
+  ],
+  [
+    "a predeclared type may be shadowed by a struct",
+    OUT + "struct vec3 { x: u32 }" + main("out[i] = vec3(i).x;"),
+    {storeSectors: 4}
+  ],
+  [
+    "a comparison in brackets opens no template list, and two signs stay two",
+    OUT + main("if select(0, 1, i < 8) > 0 && array(0, 1)[u32(i < 9)] > 0 { out[- -i32(i)] = 1; }"),
+    {storeRequests: 1, storeSectors: 1}
+  ],
+  [
+    "an array that a call returns is private, and a constant one is not",
+    OUT +
+      "const table = array(array(1u, 2u), array(3u, 4u)); struct S { a: array<u32, 2> }" +
+      "fn f(i: u32) -> S { return S(array(i, 1)); }" +
+      main("out[i] = f(i).a[i % 2] + array(i, 2)[i / 32] + table[i % 2][i / 16];"),
+    {privateRequests: 2, divergentPrivateRequests: 1}
+  ],
+  [
     "atomics on one address contend",
     "@group(0) @binding(0) var<storage, read_write> out: array<atomic<u32>, 4>; var<workgroup> n: atomic<i32>;" +
       main(
@@ -175,6 +203,15 @@ test.each([
   ]
 ])("%s", async (_, code, counts) => {
   expect((await profiled(code)).totals).toMatchObject(counts);
+});
+
+test("probes draw no warning from the compiler where every path returns", async () => {
+  const {kernel} = await kernelJob(scope(), OUT + main("loop { out[i] = 1; return; }"), {
+    workgroups: 1
+  });
+  const {code} = (await instrument(scope(), kernel)).traced;
+  const {messages} = await scope().device.createShaderModule({code}).getCompilationInfo();
+  expect([...messages]).toEqual([]);
 });
 
 test("overrides size workgroups and arrays, and settle branches", async () => {
@@ -240,6 +277,7 @@ test("one of several entry points is profiled", async () => {
 
 test.each([
   ["fn atomicAdd() {}", "1", "the profiler needs the name atomicAdd"],
+  ["fn f() { let warpbook_put = 1; }", "1", "the profiler needs the name warpbook_put"],
   ["var<immediate> n: u32;", "n", "make it a var<uniform>"],
   [
     `struct S { a: array<u32, countOneBits(7)>, b: u32 } ${input("S")}`,

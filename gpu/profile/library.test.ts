@@ -108,6 +108,12 @@ test("functions and arrays keep their author's names, whatever locals share them
   expect(buffers.map(({name}) => name)).toEqual(["tile", "out"]);
 });
 
+test.each(["\r\n", "\r"])("a file with a byte order mark and %j has its lines", async (end) => {
+  const code = `\uFEFF${OUT}${main("\n// One.\nout[i] = 1;")}`.replaceAll("\n", end);
+  const {lines} = await profile(scope().device, code, {workgroups: 1, arrayLength: 32});
+  expect(lines.filter(({requests}) => requests > 0)).toMatchObject([{line: 4}]);
+});
+
 test("a kernel that leaves no storage binding free is refused with the remedy", async () => {
   const {device} = scope();
   const names = Array.from({length: device.limits.maxStorageBuffersPerShaderStage}, (_, i) => i);

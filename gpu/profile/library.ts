@@ -2,6 +2,7 @@
 
 import {adoptDevice, type Gpu} from "../device/gpu.js";
 import {Scope} from "../device/scope.js";
+import {plainText} from "../device/shader.js";
 import type {Value} from "../wgsl/values.js";
 import {kernelJob, type KernelJobOptions} from "./kernel-job.js";
 import {profile as profileJob, type ProfileOptions, type StageProfile} from "./profile.js";
@@ -31,7 +32,7 @@ export async function profile(device: GPUDevice, code: string, options: Options)
   if (!gpus.has(device)) gpus.set(device, adoptDevice(device));
   const {name, lanes, sampleWarps, seed} = options;
   return new Scope(gpus.get(device)!).within(async (scope) => {
-    const job = await kernelJob(scope, {code, name}, options);
+    const job = await kernelJob(scope, {code: plainText(code), name}, options);
     const keepResults = options.keepResults || Object.values(job.outputs);
     const [stage] = await profileJob(scope, job, {lanes, sampleWarps, seed, keepResults});
     const results: Profile["results"] = {};

@@ -82,6 +82,7 @@ export class ExpressionPlanner {
         this.#call(expression);
     }
     this.builder.step.instructions += operationCount(this.builder.module, expression);
+    if (expression.kind === "call-expression") return this.#result(expression);
   }
 
   access(at: ExpressionElem, reference: Reference | undefined, mode: Access["mode"]): void {
@@ -106,7 +107,21 @@ export class ExpressionPlanner {
     if (variable.space !== "private" && type.kind === "unknown") {
       module.refuse(expression, `the layout of ${variable.name} is unknown`);
     }
-    return {variable, layout: layoutOf(module, type), offset: 0, alignment: MAX_PIECE_BYTES};
+    return this.#whole(variable);
+  }
+
+  /** An array that a call returns is private memory too, though no variable holds it. */
+  #result(call: FunctionCallExpression): Reference | undefined {
+    const {module} = this.builder;
+    const type = module.typeOf(call);
+    if (type.kind !== "array" && type.kind !== "struct") return;
+    const name = `${module.source.code.slice(call.function.start, call.function.end)}(…)`;
+    return this.#whole({name, space: "private", type, writable: false});
+  }
+
+  #whole(variable: Variable): Reference {
+    const layout = layoutOf(this.builder.module, variable.type);
+    return {variable, layout, offset: 0, alignment: MAX_PIECE_BYTES};
   }
 
   #index({base, access}: ComponentExpression): Reference | undefined {

@@ -1,4 +1,4 @@
-import {type DeclarationElem, declsOfKind, visitAst, WeslStream} from "wesl/core";
+import {visitAst, WeslStream} from "wesl/core";
 import {builtinOf, type Module, nameOf} from "../wgsl/module.js";
 
 /** Every name that we add to a kernel starts so. */
@@ -17,15 +17,17 @@ interface Insertion {
 /** Adds to a kernel's text, and takes nothing away. */
 export class Rewrite {
   readonly #insertions: Insertion[] = [];
+  readonly #globals = new Set<string>();
 
   constructor(readonly module: Module) {
-    for (const decl of module.root.decls) {
-      if (!("name" in decl) || decl.kind === "name" || decl.kind === "type") continue;
-      const name = nameOf(decl as DeclarationElem);
-      if (RELIED_ON.test(name) || name.startsWith(PREFIX)) {
-        module.refuse(decl, `the profiler needs the name ${name}; rename this declaration`);
+    visitAst(module.root, (elem) => {
+      if (elem.kind !== "decl") return;
+      const {originalName: name, isGlobal} = elem.ident;
+      if (isGlobal) this.#globals.add(name);
+      if (name.startsWith(PREFIX) || (isGlobal && RELIED_ON.test(name))) {
+        module.refuse(elem, `the profiler needs the name ${name}; rename this declaration`);
       }
-    }
+    });
   }
 
   wrap({start, end}: {start: number; end: number}, before: string, after: string): void {
@@ -42,12 +44,14 @@ export class Rewrite {
   onExit(statement: string): void {
     const {body} = this.module.entry;
     visitAst(body, (elem) => elem.kind === "return" && this.#insert(elem.start, statement));
-    if (body.body.at(-1)?.kind !== "return") this.#insert(body.end - 1, statement);
+    // A body that always returns would leave the last one unreachable, and the compiler warning.
+    this.prepend(body, "if true {");
+    this.#insert(body.end - 1, `} ${statement}`);
   }
 
   /** An expression for a built-in value at the top of the entry point, which may not declare it twice. */
   builtin(name: "workgroup_id" | "local_invocation_index"): string {
-    const {entry, root} = this.module;
+    const {entry} = this.module;
     for (const param of entry.params) {
       if (builtinOf(param) === name) return nameOf(param);
       const type = this.module.typeOf(param.name);
@@ -55,8 +59,7 @@ export class Rewrite {
       const member = members?.find((candidate) => builtinOf(candidate) === name);
       if (member) return `${nameOf(param)}.${member.name.name}`;
     }
-    const shadowed = declsOfKind(root, "alias").some((alias) => nameOf(alias) === "vec3");
-    const vector = shadowed ? "vec3u" : "vec3<u32>";
+    const vector = this.#globals.has("vec3") ? "vec3u" : "vec3<u32>";
     const param = `@builtin(${name}) ${PREFIX}${name}: ${name === "workgroup_id" ? vector : "u32"},`;
     this.#insert(this.#past("(", entry.name.end), param);
     return PREFIX + name;

@@ -1,6 +1,5 @@
 import {
   type AbstractElem,
-  bindIdents,
   type ConstElem,
   type DeclarationElem,
   declsOfKind,
@@ -11,8 +10,6 @@ import {
   type HasAttributes,
   type ModuleElem,
   type OverrideElem,
-  parseSrcModule,
-  RecordResolver,
   refDecl,
   type StandardAttribute,
   type Type,
@@ -24,7 +21,7 @@ import {
 } from "wesl/core";
 import type {Kernel} from "../device/kernel.js";
 import {type Place, ShaderError} from "../device/shader.js";
-import {regroupOperators} from "./precedence.js";
+import {parse} from "./parse.js";
 
 /** What it takes to read a kernel: no device is needed. */
 export type KernelSource = Pick<Kernel, "code" | "locate" | "entryPoint" | "overrides">;
@@ -50,10 +47,9 @@ export class Module {
   readonly #context: TypeContext;
 
   constructor(readonly source: KernelSource) {
-    const rootAst = parse(source.code);
-    this.root = rootAst.moduleElem;
-    regroupOperators(this.root);
-    this.#context = {bindings: bindIdents({rootAst, resolver: new RecordResolver({})}).bindings};
+    const {root, context} = parse(source.code);
+    this.root = root;
+    this.#context = context;
     const entry = declsOfKind(this.root, "fn").find((fn) => nameOf(fn) === source.entryPoint);
     if (!entry) throw new Error(`The kernel has no function named ${source.entryPoint}`);
     this.entry = entry;
@@ -129,7 +125,7 @@ export class Module {
     if (Object.hasOwn(this.source.overrides, key)) {
       const value = this.source.overrides[key];
       const given = parse(`const given = ${type}(${+value});`);
-      decl.init = (given.moduleElem.decls[0] as ConstElem).init;
+      decl.init = (given.root.decls[0] as ConstElem).init;
     }
     // The library evaluates constants only, and by now an override is one.
     if (decl.init) Object.assign(decl, {kind: "const"});
@@ -154,7 +150,7 @@ export function nameOf({name}: DeclarationElem): string {
 
 /** The names of the compute entry points in plain WGSL. */
 export function entryPoints(code: string): string[] {
-  const functions = declsOfKind(parse(code).moduleElem, "fn");
+  const functions = declsOfKind(parse(code).root, "fn");
   return functions.filter((fn) => findAttribute(fn, "compute")).map(nameOf);
 }
 
@@ -169,8 +165,4 @@ function findAttribute(elem: HasAttributes, name: string): StandardAttribute | u
   for (const {attribute} of elem.attributes ?? []) {
     if (attribute.kind === "@attribute" && attribute.name === name) return attribute;
   }
-}
-
-function parse(src: string): ReturnType<typeof parseSrcModule> {
-  return parseSrcModule({modulePath: "package::main", debugFilePath: "main", src});
 }
