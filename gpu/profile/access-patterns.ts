@@ -35,19 +35,28 @@ export function adviseOnSectors(part: CountedSite[], all: CountedSite[], lanes: 
     );
   }
   if (element && gap === element.stride && gap > width) {
+    if (element.field === "" && pieces.length === 1) {
+      return because(
+        `each ${gap}-byte element of ${name} holds ${gap - width} bytes of padding`,
+        "put another field there, or store the components as scalars"
+      );
+    }
     const {fields, bytes} = fieldsUsed(all, variable.name, mode);
     if (fields.includes("") || bytes > 0.75 * element.stride) {
       const rescued = modelled.l1HitSectors > 0 ? ", though L1 serves the repeats" : "";
       return because(
         `each request takes only ${width} bytes of each ${gap}-byte element of ${name}${rescued}`,
-        "store each field in an array of its own"
+        "store each part of the element in an array of its own"
       );
     }
     const list = new Intl.ListFormat("en").format(fields.map((field) => `\`${field}\``));
     const one = fields.length === 1;
+    const word = one && /^\.(\w+)$/.exec(fields[0])?.[1];
     return because(
       `only ${list} of each element of ${name} ${one ? "is" : "are"} ${done}`,
-      `store ${one ? `the \`${fields[0].replace(/^\./, "")}\`s` : "each of those"} in an array of ${one ? "their" : "its"} own`
+      word
+        ? `store the \`${word}\`s in an array of their own`
+        : `store ${one ? "that part" : "each of those"} in an array of its own`
     );
   }
   if (gap > width) {
@@ -70,7 +79,7 @@ export function adviseOnSectors(part: CountedSite[], all: CountedSite[], lanes: 
 
 /** Says why the accesses of `part`, all to one workgroup variable, meet in the same banks. */
 export function adviseOnBanks(part: CountedSite[]): Advice {
-  const {variable} = part[0].site as Access;
+  const {variable, pieces} = part[0].site as Access;
   const {sharedLoadWavefronts, sharedStoreWavefronts, bankConflicts} = sum(part).counters;
   const wavefronts = sharedLoadWavefronts + sharedStoreWavefronts;
   const lead = `takes ${times(wavefronts, wavefronts - bankConflicts)} the passes it needs through the banks of \`${variable.name}\``;
@@ -78,8 +87,11 @@ export function adviseOnBanks(part: CountedSite[]): Advice {
   return gap && gap % 8 === 0
     ? {
         problem: `${lead}: neighbouring lanes are ${gap / 4} words apart`,
+        // Vectors are aligned, so their stride cannot be odd.
         remedy:
-          "pad the array so that the stride is odd, or give neighbouring lanes neighbouring words"
+          pieces[0].width > 4
+            ? "pad each row by one vector, or store each field or component in an array of its own"
+            : "pad the array so that the stride is odd, or give neighbouring lanes neighbouring words"
       }
     : {
         problem: `${lead}: different words of one bank are wanted at once`,

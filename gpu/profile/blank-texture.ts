@@ -8,10 +8,15 @@ export function blankTexture(
   scope: Scope,
   label: string,
   {name, format, sampled}: TextureType,
-  [width, height, layers]: readonly number[]
+  size: unknown
 ): GPUTextureView {
   const shape = /(1d|2d|3d|cube)(_array)?$/.exec(name)?.[0].replace("_", "-");
   if (!shape) throw new TypeError(`${label} is a ${name}, which only a program can supply`);
+  const extent = [size].flat() as number[];
+  if (extent.length > 3 || !extent.every((side) => Number.isInteger(side) && side > 0)) {
+    throw new TypeError(`${label} is a texture: give its size`);
+  }
+  const [width, height, layers] = extent;
   const multisampled = name.includes("multisampled");
   const {STORAGE_BINDING, TEXTURE_BINDING, RENDER_ATTACHMENT} = GPUTextureUsage;
   const texture = scope.device.createTexture({

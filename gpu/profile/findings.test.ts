@@ -79,7 +79,17 @@ test.each([
   ],
   ["private", "", "var a = array<f32, 8>(); a[i % 8] = 1; out[i] = a[3];", /private array `a`/],
   ["constant", data("array<vec4f, 8>", "uniform"), "out[i] = data[i % 8].x;", /8 addresses/],
-  ["bounds", data("array<f32, 250>"), "out[i] = data[i];", /past the end of an array 6 times/]
+  ["bounds", data("array<f32, 250>"), "out[i] = data[i];", /outside an array 6 times/],
+  ["bounds", data("array<f32>"), "out[i] = data[8191] + data[8192];", /outside an array 256 times/],
+  ["bounds", data("array<f32, 255>"), "out[i] = data[i];", /outside an array once/],
+  ["coalescing", data("array<vec3f>"), "out[i] = length(data[i]);", /holds 4 bytes of padding/],
+  ["coalescing", data("array<mat4x4f>"), "out[i] = length(data[i][3]);", /`\[3\]`.*that part/],
+  [
+    "banks",
+    "var<workgroup> tile: array<array<vec4f, 2>, 64>;",
+    "out[i] = length(tile[l][0]);",
+    /twice .* 8 words apart; pad each row by one vector/
+  ]
 ])("waste of %s is found at its line (%#)", async (kind, declarations, body, words) => {
   const {findings} = await profiled(declarations, body);
   expect(findings).toMatchObject([{kind, line: 4}]);

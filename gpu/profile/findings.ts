@@ -188,10 +188,11 @@ function partialWarps(counters: Counters, lanes: number): Waste | undefined {
 
 function bounds({outOfBounds}: Counters): Waste | undefined {
   if (outOfBounds === 0) return;
+  const count = Math.round(outOfBounds);
   return {
     kind: "bounds",
     cycles: 0,
-    problem: `indexes past the end of an array ${Math.round(outOfBounds).toLocaleString("en")} times, each counted as its last element`,
+    problem: `indexes outside an array ${count > 1 ? `${count.toLocaleString("en")} times, each` : "once,"} counted as its last element`,
     remedy: "check the index, or bind a longer buffer"
   };
 }

@@ -95,10 +95,7 @@ export async function kernelJob(
     if (isBinding(given)) return given;
     if (type.kind === "sampler")
       return scope.device.createSampler(type.comparison ? {compare: "less"} : {});
-    if (type.kind === "texture") {
-      if (given === undefined) throw new Error(`${name} is a texture: give its size`);
-      return blankTexture(scope, name, type, [given].flat() as number[]);
-    }
+    if (type.kind === "texture") return blankTexture(scope, name, type, given);
     const layout = layoutOf(module, type);
     const {maxStorageBufferBindingSize, maxUniformBufferBindingSize} = scope.device.limits;
     const limit = space === "uniform" ? maxUniformBufferBindingSize : maxStorageBufferBindingSize;

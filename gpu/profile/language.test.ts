@@ -267,6 +267,18 @@ test("textures and samplers are bound and their requests counted", async () => {
   );
 });
 
+test("a texture takes a size, and not contents", async () => {
+  const code = `${OUT}@group(0) @binding(1) var image: texture_2d<f32>; ${main("out[i] = textureNumLevels(image);")}`;
+  await expect(profiled(code, {buffers: {image: new Float32Array(2)}})).rejects.toThrow(
+    "image is a texture: give its size"
+  );
+});
+
+test("an attribute that the linker does not know reaches the compiler", async () => {
+  const code = `${OUT}struct S {\n@algin(16) a: u32 } ${input("S")}${main("out[i] = data.a;")}`;
+  await expect(profiled(code)).rejects.toThrow(/^WGSL:3:\d+: .*attribute/);
+});
+
 test("one of several entry points is profiled", async () => {
   const code = `${OUT}@compute @workgroup_size(32) fn a() { out[0] = 1; }
     @compute @workgroup_size(64) fn b() { out[1] = out[2]; }

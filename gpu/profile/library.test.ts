@@ -108,6 +108,22 @@ test("functions and arrays keep their author's names, whatever locals share them
   expect(buffers.map(({name}) => name)).toEqual(["tile", "out"]);
 });
 
+test("one flat array fills a scalar, or a struct that ends with a runtime-sized array", async () => {
+  const code = `struct Path { size: vec2f, points: array<vec3f> }
+    @group(0) @binding(0) var<storage, read_write> path: Path;
+    @group(0) @binding(1) var<storage, read_write> scale: f32;
+    ${main("path.size.x = f32(arrayLength(&path.points)); path.points[1] *= scale; scale += 1;", 1)}`;
+  const run = (path) =>
+    profile(scope().device, code, {workgroups: 1, buffers: {path, scale: Float32Array.of(10)}});
+  expect((await run(Float32Array.of(0, 9, 1, 2, 3, 4, 5, 6))).results).toEqual({
+    path: Float32Array.of(2, 9, 1, 2, 3, 40, 50, 60),
+    scale: Float32Array.of(11)
+  });
+  await expect(run([0, 9, 1, 2, 3, 4])).rejects.toThrow(
+    "6 values, and takes 2 and a multiple of 3"
+  );
+});
+
 test.each(["\r\n", "\r"])("a file with a byte order mark and %j has its lines", async (end) => {
   const code = `\uFEFF${OUT}${main("\n// One.\nout[i] = 1;")}`.replaceAll("\n", end);
   const {lines} = await profile(scope().device, code, {workgroups: 1, arrayLength: 32});
@@ -133,6 +149,7 @@ test.each([
   [{overrides: {n: 1.5}}, "n is 1.5, which no u32 can hold"],
   [{overrides: {m: 1}}, "no override m, only: n"],
   [{workgroups: [1, 0]}, "workgroups must be"],
+  [{override: {n: 2}}, "profile has no option override; it has workgroups, "],
   [{lanes: 16}, "32 or 64 lanes"]
 ])("%j is refused by name", async (options, message) => {
   const code = `${OUT}override n = 1u; ${main("out[i] = n;")}`;

@@ -1,6 +1,7 @@
 // What `import … from "warpbook"` gives. Everything exported here is a promise to keep.
 
 import {adoptDevice, type Gpu} from "../device/gpu.js";
+import {checkOptions, type Rules} from "../device/options.js";
 import {Scope} from "../device/scope.js";
 import {plainText} from "../device/shader.js";
 import type {Value} from "../wgsl/values.js";
@@ -20,6 +21,20 @@ export interface Profile extends StageProfile {
   results: Record<string, Value>;
 }
 
+/** Only the names are checked here, and each value where it is used. */
+const RULES: Rules<Options> = {
+  workgroups: "any",
+  buffers: "any",
+  arrayLength: "any",
+  entryPoint: "any",
+  overrides: "any",
+  lanes: "any",
+  sampleWarps: "any",
+  seed: "any",
+  keepResults: "any",
+  name: "any"
+};
+
 const gpus = new WeakMap<GPUDevice, Gpu>();
 
 /** Runs a WGSL compute kernel once on your device, and counts what each of its lines does. */
@@ -30,7 +45,7 @@ export async function profile(device: GPUDevice, code: string, options: Options)
     );
   }
   if (!gpus.has(device)) gpus.set(device, adoptDevice(device));
-  const {name, lanes, sampleWarps, seed} = options;
+  const {name, lanes, sampleWarps, seed} = checkOptions("profile", options, options, RULES);
   return new Scope(gpus.get(device)!).within(async (scope) => {
     const job = await kernelJob(scope, {code: plainText(code), name}, options);
     const keepResults = options.keepResults || Object.values(job.outputs);

@@ -19,7 +19,7 @@ import {
 import {nameOf, type Variable} from "../wgsl/module.js";
 import {builtinName, operationCount} from "../wgsl/operations.js";
 import type {PlanBuilder} from "./plan-builder.js";
-import type {Access} from "./plan.js";
+import type {Access, Index} from "./plan.js";
 
 /** A place in memory: `offset` bytes past the address in a lane's `slot`. */
 export interface Reference {
@@ -134,15 +134,22 @@ export class ExpressionPlanner {
     const {kind, element: layout, stride, count} = outer.layout;
     const {variable, slot: from, offset: start} = outer;
     const inner = {...outer, layout, pointer: false};
-    if (constant !== undefined) return within(inner, layout, constant * stride, `[${constant}]`);
+    const emit = (index: Index["index"]): number => {
+      const [slot, step] = [builder.plan.slots++, builder.step];
+      builder.emit({kind: "index", index, step, variable, slot, from, stride, count, start});
+      return slot;
+    };
+    if (constant !== undefined) {
+      if (count === undefined && constant > 0) emit({constant});
+      return within(inner, layout, constant * stride, `[${constant}]`);
+    }
     builder.step.instructions++;
     // Compilers pick among the components of a private vector or matrix with selects.
     if (variable.space === "private" && kind !== "array") return inner;
     const probe = builder.probe(access, (id) =>
       builder.rewrite.wrap(access, `warpbook_index(${id}, warpbook_u32(`, "))")
     );
-    const [slot, step] = [builder.plan.slots++, builder.step];
-    builder.emit({kind: "index", probe, step, variable, slot, from, stride, count, start});
+    const slot = emit({probe});
     const alignment = commonAlignment(outer.alignment, stride);
     const element = {stride, field: ""};
     return {...inner, slot, alignment, element: kind === "array" ? element : outer.element};

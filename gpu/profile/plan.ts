@@ -63,7 +63,8 @@ export interface Access extends Located {
 /** Sets `slot` to the address in `from` (or 0) plus the lane's next index times the stride. */
 export interface Index {
   kind: "index";
-  probe: number;
+  /** Where the index comes from. A constant needs no probe, but may be past its binding's end. */
+  index: {probe: number} | {constant: number};
   /** The statement that answers for an index out of bounds. */
   step: Step;
   variable: Variable;

@@ -120,12 +120,13 @@ export class Replay {
   }
 
   #index(op: Index, lanes: Lanes): void {
-    const {stride} = op;
+    const {stride, index} = op;
     const count = (this.#counts[op.slot] ||=
       op.count ?? Math.floor((this.boundBytes[op.variable.name] - op.start) / stride));
     const from = this.#slot(op.from);
     const to = this.#slots[op.slot];
-    const indices = this.#next(op.probe, lanes);
+    const indices =
+      "probe" in index ? this.#next(index.probe, lanes) : this.#read.fill(index.constant);
     for (let i = 0; i < lanes.length; i++) {
       const lane = lanes[i];
       // WebGPU keeps an index within its array.

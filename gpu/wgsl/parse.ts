@@ -7,11 +7,15 @@ import {
   RecordResolver,
   type TypeContext,
   visitAst,
-  type WeslAST
+  type WeslAST,
+  wgslStandardAttributes
 } from "wesl/core";
 import {regroupOperators} from "./precedence.js";
 import {delayDeclarations} from "./scopes.js";
 import "./templates.js";
+
+// The linker drops an attribute that it does not know, be it `@subgroup_size` or a misspelt `@align`.
+wgslStandardAttributes.has = () => true;
 
 /** Reads plain WGSL, and resolves its names. */
 export function parse(src: string): {root: ModuleElem; context: TypeContext} {

@@ -37,7 +37,8 @@ export function byteLength(layout: Layout, value: Value | undefined, name: strin
   if (!array) return layout.size;
   if (layout.kind === "struct") {
     const {name: member, layout: last} = layout.members.at(-1)!;
-    const given = typeof value === "number" ? value : (value as Record<string, Value>)?.[member];
+    const whole = isList(value) && isFlat(value) ? countOf(layout, value, name) : value;
+    const given = typeof whole === "number" ? whole : (whole as Record<string, Value>)?.[member];
     const end = array.offset + byteLength(last, given, `${name}.${member}`);
     return Math.max(end, roundUp(array.offset + array.stride, layout.align));
   }
@@ -74,13 +75,13 @@ function write(
       throw new RangeError(`${name} is given ${bytes.length} bytes, and holds ${layout.size}`);
     }
     new Uint8Array(view.buffer).set(bytes, at);
-  } else if (layout.kind === "scalar") {
-    setScalar(view, at, layout.scalar, value, () => name);
   } else if (isList(value) && isFlat(value)) {
     let index = 0;
     eachScalar(layout, at, countOf(layout, value, name), (offset, scalar) =>
       setScalar(view, offset, scalar, value[index++], () => `${name}[${index - 1}]`)
     );
+  } else if (layout.kind === "scalar") {
+    setScalar(view, at, layout.scalar, value, () => name);
   } else if (layout.kind === "struct") {
     if (typeof value !== "object" || !value || isList(value))
       throw new TypeError(`${name} must be an object`);
@@ -108,6 +109,11 @@ function write(
 /** Reads a value back in the form in which it was given. Arrays of numbers are otherwise typed. */
 export function decode(layout: Layout, bytes: ArrayBuffer, like?: Value): Value {
   const view = new DataView(bytes);
+  const fill = (flat: Numbers, part: Layout, at: number, count: number): Numbers => {
+    let index = 0;
+    eachScalar(part, at, count, (offset, kind) => (flat[index++] = getScalar(view, offset, kind)));
+    return flat;
+  };
   const read = (part: Layout, at: number, given?: Value): Value => {
     if (isBytes(given)) {
       const slice = bytes.slice(at, at + given.byteLength);
@@ -115,28 +121,21 @@ export function decode(layout: Layout, bytes: ArrayBuffer, like?: Value): Value 
         given instanceof ArrayBuffer ? Uint8Array : (given.constructor as typeof Uint8Array)
       )(slice);
     }
-    if (part.kind === "scalar") return getScalar(view, at, part.scalar);
-    const count =
-      "stride" in part ? (part.count ?? Math.floor((bytes.byteLength - at) / part.stride)) : 1;
-    const natural = part.kind === "array" && part.element.kind === "scalar" && part.element.scalar;
-    if (isList(given) ? isFlat(given) : natural) {
-      const Kind = isList(given) ? given.constructor : TYPED_ARRAYS[natural as "u32"];
-      const flat = new (Kind as typeof Float32Array)(isList(given) ? given.length : count);
-      let index = 0;
-      eachScalar(
-        part,
-        at,
-        count,
-        (offset, scalar) => (flat[index++] = getScalar(view, offset, scalar))
-      );
-      return flat;
+    if (isList(given) && isFlat(given)) {
+      const Kind = given.constructor as typeof Float32Array;
+      return fill(new Kind(given.length), part, at, countOf(part, given, ""));
     }
+    if (part.kind === "scalar") return getScalar(view, at, part.scalar);
     const inner = (key: string | number): Value | undefined =>
       typeof given === "object" ? (given as Record<string, Value>)[key] : undefined;
     if (part.kind === "struct") {
       return Object.fromEntries(
         part.members.map(({name, offset, layout}) => [name, read(layout, at + offset, inner(name))])
       );
+    }
+    const count = part.count ?? Math.floor((bytes.byteLength - at) / part.stride);
+    if (!isList(given) && part.kind === "array" && part.element.kind === "scalar") {
+      return fill(new TYPED_ARRAYS[part.element.scalar as "u32"](count), part, at, count);
     }
     return Array.from({length: count}, (_, i) =>
       read(part.element, at + i * part.stride, inner(i))
@@ -174,17 +173,23 @@ function bytesOf(value: ArrayBuffer | ArrayBufferView): Uint8Array {
   return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
 }
 
-/** How many elements a list stands for, which must be all that a fixed-size type has. */
+/**
+ * How many elements a list stands for, which must be all that a fixed-size type has. Of a struct
+ * that ends with a runtime-sized array, they are that array's.
+ */
 function countOf(layout: Layout, list: List, name: string): number {
-  let each = 1;
-  if (isFlat(list)) {
-    each = 0;
-    eachScalar(layout, 0, 1, () => each++);
-  }
-  const count = list.length / each;
-  const wanted = "stride" in layout ? layout.count : 1;
+  const scalarsWith = (count: number): number => {
+    let scalars = 0;
+    eachScalar(layout, 0, count, () => scalars++);
+    return scalars;
+  };
+  const wanted = runtimeArray(layout) ? undefined : "stride" in layout ? layout.count : 1;
+  const head = wanted === undefined ? scalarsWith(0) : 0;
+  const each = isFlat(list) ? scalarsWith(1) - head : 1;
+  const count = (list.length - head) / each;
   if (wanted === undefined ? Number.isInteger(count) : count === wanted) return count;
-  const amount = wanted === undefined ? `a multiple of ${each}` : wanted * each;
+  const amount =
+    wanted === undefined ? `${head > 0 ? `${head} and ` : ""}a multiple of ${each}` : wanted * each;
   const hint = isFlat(list) ? ", without padding (or pass bytes)" : "";
   throw new RangeError(`${name} is given ${list.length} values, and takes ${amount}${hint}`);
 }
@@ -199,7 +204,7 @@ function eachScalar(
   if (layout.kind === "scalar") visit(at, layout.scalar);
   else if (layout.kind === "struct") {
     for (const {offset, layout: inner} of layout.members)
-      eachScalar(inner, at + offset, undefined, visit);
+      eachScalar(inner, at + offset, runtimeArray(inner) && count, visit);
   } else {
     for (let i = 0; i < (count ?? layout.count ?? 0); i++) {
       eachScalar(layout.element, at + i * layout.stride, undefined, visit);
