@@ -34,15 +34,18 @@ export function adviseOnSectors(part: CountedSite[], all: CountedSite[], lanes: 
       `sort the work so that neighbouring lanes want neighbouring data, or pack what a lane needs into whole ${SECTOR_BYTES}-byte sectors`
     );
   }
-  if (element && gap === element.stride && gap > width) {
-    if (element.field === "" && pieces.length === 1) {
-      return because(
-        `each ${gap}-byte element of ${name} holds ${gap - width} bytes of padding`,
-        "put another field there, or store the components as scalars"
-      );
-    }
+  const whole = gap === element?.stride && part.every(takesWholeElement);
+  // Padding is the cause only where it accounts for most of the waste.
+  if (whole && counters.bytesFetched / counters.bytesUsed < (gap / width) ** 2) {
+    return because(
+      `each ${gap}-byte element of ${name} holds ${gap - width} bytes of padding`,
+      "put another field there, or store the components as scalars"
+    );
+  }
+  if (!whole && gap === element?.stride && gap > width) {
     const {fields, bytes} = fieldsUsed(all, variable.name, mode);
-    if (fields.includes("") || bytes > 0.75 * element.stride) {
+    const anyPart = fields.some((field) => field === "" || field.includes("[]"));
+    if (anyPart || bytes > 0.75 * element.stride) {
       const rescued = modelled.l1HitSectors > 0 ? ", though L1 serves the repeats" : "";
       return because(
         `each request takes only ${width} bytes of each ${gap}-byte element of ${name}${rescued}`,
@@ -59,7 +62,7 @@ export function adviseOnSectors(part: CountedSite[], all: CountedSite[], lanes: 
         : `store ${one ? "that part" : "each of those"} in an array of its own`
     );
   }
-  if (gap > width) {
+  if (!whole && gap > width) {
     return because(
       `neighbouring lanes are ${gap} bytes apart in ${name}, and take ${width} each`,
       "give neighbouring lanes neighbouring elements: swap the indices, or transpose through workgroup memory"
@@ -75,6 +78,10 @@ export function adviseOnSectors(part: CountedSite[], all: CountedSite[], lanes: 
         `its runs of neighbouring elements of ${name} do not start and end on ${SECTOR_BYTES}-byte boundaries`,
         `pad rows and offsets to ${SECTOR_BYTES} bytes, and make the workgroup wider along x`
       );
+}
+
+function takesWholeElement({site}: CountedSite): boolean {
+  return site.kind === "access" && site.element?.field === "" && site.pieces.length === 1;
 }
 
 /** Says why the accesses of `part`, all to one workgroup variable, meet in the same banks. */

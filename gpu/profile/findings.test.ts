@@ -83,6 +83,7 @@ test.each([
   ["bounds", data("array<f32>"), "out[i] = data[8191] + data[8192];", /outside an array 256 times/],
   ["bounds", data("array<f32, 255>"), "out[i] = data[i];", /outside an array once/],
   ["coalescing", data("array<vec3f>"), "out[i] = length(data[i]);", /holds 4 bytes of padding/],
+  ["coalescing", data("array<vec4f>"), "out[i] = data[i][i / 64];", /only 4 bytes of each 16/],
   ["coalescing", data("array<mat4x4f>"), "out[i] = length(data[i][3]);", /`\[3\]`.*that part/],
   [
     "banks",
@@ -94,6 +95,14 @@ test.each([
   const {findings} = await profiled(declarations, body);
   expect(findings).toMatchObject([{kind, line: 4}]);
   expect(`${findings[0].problem}; ${findings[0].remedy}`).toMatch(words);
+});
+
+test("padding is not blamed for what idle lanes waste", async () => {
+  const {findings} = await profiled(
+    data("array<vec3f>"),
+    "if i % 2 == 0 {\n_ = length(data[i]); }"
+  );
+  expect(findings[0].problem).toMatch(/^line 5 fetches 2.7 times .* only 16 of 32 lanes active/);
 });
 
 test("a workgroup smaller than a warp is found", async () => {

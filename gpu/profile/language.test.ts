@@ -205,6 +205,14 @@ test.each([
   expect((await profiled(code)).totals).toMatchObject(counts);
 });
 
+test.each(["switch i { case 0 {\nX } default {\nX } }", "if i == 0 {\nX } else {\nX }"])(
+  "the arms of %j run in the order in which they are written",
+  async (choice) => {
+    const {warps} = await profiled(OUT + main(choice.replaceAll("X", "out[i] = 1;")));
+    expect(warps[0].requests(() => true).map(({line}) => line)).toEqual([4, 5]);
+  }
+);
+
 test("probes draw no warning from the compiler where every path returns", async () => {
   const {kernel} = await kernelJob(scope(), OUT + main("loop { out[i] = 1; return; }"), {
     workgroups: 1

@@ -62,7 +62,7 @@ export class PlanBuilder {
       this.rewrite.wrap(condition, `warpbook_branch(${id}, `, ")")
     );
     this.step.instructions++;
-    this.site(condition, {kind: "branch", probe, role, arms: [ifFalse, ifTrue]});
+    this.site(condition, {kind: "branch", probe, role, arms: [ifTrue, ifFalse]});
   }
 
   /** Numbers the probe of a piece of syntax, and has it inserted the first time. */

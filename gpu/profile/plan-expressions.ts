@@ -151,8 +151,8 @@ export class ExpressionPlanner {
     );
     const slot = emit({probe});
     const alignment = commonAlignment(outer.alignment, stride);
-    const element = {stride, field: ""};
-    return {...inner, slot, alignment, element: kind === "array" ? element : outer.element};
+    const indexed = {...within(inner, layout, 0, "[]"), slot, alignment};
+    return kind === "array" ? {...indexed, element: {stride, field: ""}} : indexed;
   }
 
   #member({base, access: {name}}: ComponentMemberExpression): Reference | undefined {

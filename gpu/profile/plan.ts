@@ -46,6 +46,7 @@ export interface Branch extends Located {
   probe: number;
   /** A condition that ends a loop, or any other choice. */
   role: "loop" | "choice";
+  /** In the order in which they are written, and run: that for true, then that for false. */
   arms: Op[][];
 }
 
@@ -56,7 +57,10 @@ export interface Access extends Located {
   variable: Variable;
   slot?: number;
   pieces: Piece[];
-  /** The innermost array that a lane indexed for itself, and the fields it then took: ".a". */
+  /**
+   * The innermost array that a lane indexed for itself, and the fields it then took: ".a", or "[]"
+   * for a column or component that it computed.
+   */
   element?: {stride: number; field: string};
 }
 

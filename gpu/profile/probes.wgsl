@@ -67,7 +67,7 @@ fn warpbook_index(probe: u32, index: u32) -> u32 {
 }
 
 fn warpbook_branch(probe: u32, condition: bool) -> bool {
-  warpbook_put(probe, u32(condition));
+  warpbook_put(probe, u32(!condition));
   return condition;
 }
 

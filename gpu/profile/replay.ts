@@ -152,9 +152,7 @@ export class Replay {
     const cause = this.#cause;
     let after = NONE;
     let toCome = lanes.length;
-    for (let i = 0; i < parts.length; i++) {
-      // The arm for true is written, and so runs, before the one for false.
-      const arm = arms.length === 2 ? 1 - i : i;
+    for (let arm = 0; arm < parts.length; arm++) {
       const since = this.#clock;
       toCome -= parts[arm].length;
       this.#cause = op;
