@@ -1,6 +1,6 @@
+import {plural} from "../../gpu/plural.js";
 import {html} from "../editor/dom.js";
 import {toCsv} from "../editor/values/csv.js";
-import {plural} from "../editor/values/format.js";
 import type {Row} from "../results/file.js";
 import {type Table, tablesBehind} from "./tables-behind.js";
 

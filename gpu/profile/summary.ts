@@ -1,16 +1,18 @@
 // Results in sentences, the same in a notebook and in a terminal.
 
+import {plural} from "../plural.js";
 import {bytes, compact} from "./columns.js";
 import type {KernelOccupancy} from "./kernel-occupancy.js";
 import {architecture, LIMITS, type Occupancy} from "./occupancy.js";
 import type {StageProfile} from "./stage-profile.js";
 
 const percent = (share: number): string => `${Math.round(100 * share)}%`;
+const some = (count: number, noun: string): string => plural(count, noun, compact(count));
 
 export function describeTotals(stage: StageProfile): Record<"counted" | "modelled", string[]> {
   const {totals: t, modelled: m, lanes} = stage;
   const traffic = (kind: string, requests: number, sectors: number): string[] =>
-    requests > 0 ? [`${compact(requests)} ${kind} requests of ${compact(sectors)} sectors`] : [];
+    requests > 0 ? [`${some(requests, `${kind} request`)} of ${some(sectors, "sector")}`] : [];
   return {
     counted: [
       `${t.activeLanes.toFixed(1)} of ${lanes} lanes active`,
@@ -24,8 +26,8 @@ export function describeTotals(stage: StageProfile): Record<"counted" | "modelle
     ],
     modelled: [
       `${percent(m.l1HitRate)} of loaded sectors hit in L1, and ${percent(m.l2HitRate)} of the rest in L2`,
-      `${compact(m.l2ReadSectors)} sectors read from L2, ${compact(m.l2WriteSectors)} written to it, ${compact(m.dramReadSectors)} read from memory`,
-      `${compact(m.lsuWavefronts)} load-unit wavefronts for ${compact(m.lsuInstructions)} instructions`
+      `${some(m.l2ReadSectors, "sector")} read from L2, ${compact(m.l2WriteSectors)} written to it, ${compact(m.dramReadSectors)} read from memory`,
+      `${some(m.lsuWavefronts, "load-unit wavefront")} for ${some(m.lsuInstructions, "instruction")}`
     ]
   };
 }
@@ -43,7 +45,7 @@ export function describeRegisters(result: KernelOccupancy): string[] {
   const scalars = scalarRegisters === null ? "" : `, ${scalarRegisters} scalar registers`;
   return [
     `${registers} registers${scalars} and ${scratchBytes} bytes of scratch memory (${origin})`,
-    `A workgroup has ${result.workgroupSize} invocations and ${sharedBytes} bytes of workgroup memory`,
+    `A workgroup has ${plural(result.workgroupSize, "invocation")} and ${sharedBytes} bytes of workgroup memory`,
     result.warps === null
       ? "This device's limits on occupancy are unknown"
       : describeOccupancy(arch!, result)

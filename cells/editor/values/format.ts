@@ -41,10 +41,6 @@ export function formatDuration(ms: number): string {
   return `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`;
 }
 
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function formatDate(date: number | string): string {
   return new Date(date).toLocaleString([], {dateStyle: "medium", timeStyle: "short"});
 }

@@ -1,8 +1,9 @@
+import {plural} from "../../../gpu/plural.js";
 import {tablesBehind} from "../../report/tables-behind.js";
 import {html} from "../dom.js";
 import {download} from "../download.js";
 import {toCsv} from "./csv.js";
-import {formatValue, plural} from "./format.js";
+import {formatValue} from "./format.js";
 
 type Row = Record<string, unknown>;
 

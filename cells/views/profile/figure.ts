@@ -37,10 +37,6 @@ export function count(value: number): string {
   return Math.round(value).toLocaleString("en");
 }
 
-export function plural(value: number, noun: string): string {
-  return `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
-}
-
 /** Keeps an SVG's coordinates short. */
 export function short(value: number): number {
   return Math.round(value * 10) / 10;

@@ -1,0 +1,4 @@
+/** "1 lane" or "1,024 lanes". The count may be written another way. */
+export function plural(count: number, noun: string, written = count.toLocaleString("en")): string {
+  return `${written} ${noun}${written === "1" ? "" : "s"}`;
+}
