@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import {expect, test} from "vitest";
+import {roundingWarning} from "../rounding.js";
 import {readFiles} from "../test-files.js";
 
 const coordinate = fc.float({min: -1e6, max: 1e6, noNaN: true}).map((x) => x + 0);
@@ -132,9 +133,10 @@ test.each(Object.keys(writers))(
   "any mesh written as %s comes back exactly, in order",
   async (name) => {
     const property = fc.asyncProperty(meshes, styles, async (mesh, style) => {
-      const {positions, warnings} = await readFiles({[name]: writers[name](mesh, style)});
+      const {positions, bounds, warnings} = await readFiles({[name]: writers[name](mesh, style)});
       expect([...positions]).toEqual(mesh.faces.flat().flatMap((i) => mesh.vertices[i]));
-      expect(warnings?.filter((warning) => !warning.includes("from the origin")) ?? []).toEqual([]);
+      const rounding = roundingWarning(bounds);
+      expect(warnings).toEqual(rounding && [rounding]);
     });
     await fc.assert(property, {seed: 1, numRuns: 300});
   }
