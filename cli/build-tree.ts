@@ -17,7 +17,12 @@ export function buildTree(
   scene: Scene,
   options?: Partial<TreeOptions>
 ): Promise<Tree> {
-  return build(scope, scene, options, (request) => withThreads(request, (pack) => pack(request)));
+  return build(scope, scene, options, packInThreads);
+}
+
+/** Builds one tree on the CPU, in threads of its own. */
+export function packInThreads(request: PackRequest): Promise<PackedTree> {
+  return withThreads(request, (pack) => pack(request));
 }
 
 /** Starts the threads that such a build is worth, lends a way to pack with them, and ends them. */

@@ -9,11 +9,11 @@ interface Builder {
   worker: Worker;
   /** How many it has built for, in all. */
   triangles: number;
-  timer?: ReturnType<typeof setTimeout>;
 }
 
 /** The last build's workers, if they are kept. Their code is compiled, and so much quicker. */
-const idle: Builder[] = [];
+let idle: Builder | undefined;
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
 const IDLE_MS = 60_000;
 /** Shared memory lasts until every worker has collected its garbage, so they are not kept forever. */
 const MOST_TRIANGLES = 3_000_000;
@@ -32,21 +32,27 @@ export function buildTree(
 
 async function pack(request: PackRequest, signal: AbortSignal): Promise<PackedTree> {
   signal.throwIfAborted();
-  const builder = idle.pop() ?? startBuilder();
-  clearTimeout(builder.timer);
+  const builder = takeIdle() ?? startBuilder();
   try {
     const packed = await askWorker<PackedTree>(builder.worker, request, {signal});
     builder.triangles += request.positions.length / 9;
-    if (builder.triangles > MOST_TRIANGLES || idle.length > 0) builder.worker.terminate();
+    if (builder.triangles > MOST_TRIANGLES || idle) builder.worker.terminate();
     else {
-      idle.push(builder);
-      builder.timer = setTimeout(() => idle.pop()!.worker.terminate(), IDLE_MS);
+      idle = builder;
+      idleTimer = setTimeout(() => takeIdle()!.worker.terminate(), IDLE_MS);
     }
     return packed;
   } catch (error) {
     builder.worker.terminate();
     throw error;
   }
+}
+
+function takeIdle(): Builder | undefined {
+  const builder = idle;
+  idle = undefined;
+  clearTimeout(idleTimer);
+  return builder;
 }
 
 function startBuilder(): Builder {
