@@ -1,6 +1,6 @@
 // The other end of `apart`: the entry point of its child processes.
 
-import {messageOf} from "../cells/runtime/fault.js";
+import {messageOf} from "../gpu/message.js";
 import type {Reply} from "./apart.js";
 import {compileForDump} from "./compilers/dump.js";
 import {pipelineStatistics} from "./compilers/vulkan.js";

@@ -2,7 +2,7 @@
 import {existsSync} from "node:fs";
 import {Command} from "commander";
 import {closest, distance} from "fastest-levenshtein";
-import {messageOf} from "../cells/runtime/fault.js";
+import {messageOf} from "../gpu/message.js";
 import manifest from "../package.json";
 import {exportReport} from "./commands/export.js";
 import {merge} from "./commands/merge.js";

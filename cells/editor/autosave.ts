@@ -1,9 +1,9 @@
+import {messageOf} from "../../gpu/message.js";
 import {merge} from "../format/merge.js";
 import type {Notebook} from "../format/notebook.js";
 import {readNotebook} from "../format/read.js";
 import {writeNotebook} from "../format/write.js";
 import {Emitter} from "../runtime/emitter.js";
-import {messageOf} from "../runtime/fault.js";
 import * as files from "../runtime/notebooks.js";
 import {Refusal, SHIPPED, type Stored} from "../runtime/protocol.js";
 import {currentNotebook} from "../runtime/server.js";

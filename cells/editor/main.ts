@@ -1,5 +1,5 @@
+import {messageOf} from "../../gpu/message.js";
 import {html} from "./dom.js";
-import {messageOf} from "../runtime/fault.js";
 import {address, currentNotebook} from "../runtime/server.js";
 import {installServiceWorker} from "../site/install.js";
 import {loadFonts} from "./fonts.js";

@@ -1,4 +1,4 @@
-import {messageOf} from "../runtime/fault.js";
+import {messageOf} from "../../gpu/message.js";
 import {html} from "./dom.js";
 
 export interface Notice {

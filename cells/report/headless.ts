@@ -1,3 +1,4 @@
+import {messageOf} from "../../gpu/message.js";
 import {Output} from "../editor/output.js";
 import type {Notebook} from "../format/notebook.js";
 import {readNotebook} from "../format/read.js";
@@ -9,7 +10,6 @@ import {recordings} from "../results/recordings.js";
 import {planShard} from "../results/shard.js";
 import {currentGpu} from "../runtime/device.js";
 import {Engine} from "../runtime/engine.js";
-import {messageOf} from "../runtime/fault.js";
 import {overrideWarnings} from "../runtime/inputs.js";
 import {Memory} from "../runtime/memory.js";
 import {fetchNotebook} from "../runtime/notebooks.js";

@@ -1,7 +1,8 @@
 import type {Adapter} from "../../gpu/device/gpu.js";
+import {messageOf} from "../../gpu/message.js";
 import {currentGpu, deviceErred, deviceLost} from "../runtime/device.js";
 import type {Engine} from "../runtime/engine.js";
-import {messageOf, throwingCell} from "../runtime/fault.js";
+import {throwingCell} from "../runtime/fault.js";
 import type {Failure, Place} from "./protocol.js";
 
 /** Watches a run that nobody sees: tells the command how far it is, and gathers what goes wrong. */

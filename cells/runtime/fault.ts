@@ -1,4 +1,5 @@
 import type {Place} from "../../gpu/device/shader.js";
+import {messageOf} from "../../gpu/message.js";
 
 /** Why a cell failed. Lines and columns are the cell's own, and count from 1. */
 export interface Fault {
@@ -12,11 +13,6 @@ export interface Fault {
 /** What stack traces call a cell's code. */
 export function sourceName(id: number): string {
   return `cell-${id}.js`;
-}
-
-export function messageOf(error: unknown): string {
-  // WebGPU's errors have a message, and are no Errors.
-  return String((error as Partial<Error> | undefined)?.message ?? error);
 }
 
 /** Explains what compiling a cell threw. Both parsers end their message with `(line:column)`. */

@@ -1,5 +1,5 @@
+import {messageOf} from "../../gpu/message.js";
 import {html} from "../editor/dom.js";
-import {messageOf} from "../runtime/fault.js";
 import {droppedFiles} from "../scenes/dropped.js";
 import {GALLERY, meshesAmong, type SceneSource} from "../scenes/source.js";
 import "./scene-picker.css";

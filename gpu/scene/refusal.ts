@@ -1,8 +1,5 @@
+import {messageOf} from "../message.js";
 import {figure} from "./limits.js";
-
-export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
-}
 
 /** The same error, with the file or the place in it named first. */
 export function placed(place: string, error: unknown): Error {

@@ -1,6 +1,6 @@
+import {messageOf} from "../message.js";
 import type {Reading} from "./formats/format.js";
 import {MAX_TEXELS} from "./limits.js";
-import {messageOf} from "./refusal.js";
 import type {Texture} from "./scene.js";
 
 /** The host's way to turn a PNG, a JPEG or whatever else it knows into pixels. */

@@ -8,9 +8,13 @@ export function formatNumber(value: number | bigint): string {
   return Number.isInteger(size) ? value.toLocaleString("en") : DIGITS.format(value);
 }
 
+export function isNumber(value: unknown): value is number | bigint {
+  return typeof value === "number" || typeof value === "bigint";
+}
+
 /** A value in a few words, for a table's cell or an input in a report. */
 export function formatValue(value: unknown, depth = 0): string {
-  if (typeof value === "number" || typeof value === "bigint") return formatNumber(value);
+  if (isNumber(value)) return formatNumber(value);
   if (value === null || value === undefined) return depth > 0 ? String(value) : "";
   if (value instanceof Date) return value.toJSON() ?? "Invalid Date";
   if (value instanceof File) return value.name;

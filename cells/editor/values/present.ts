@@ -1,6 +1,6 @@
 import {Inspector} from "@observablehq/inspector";
+import {messageOf} from "../../../gpu/message.js";
 import {html} from "../dom.js";
-import {messageOf} from "../../runtime/fault.js";
 import {makeAccessible} from "./accessible.js";
 import {plotDownloads} from "./plot-downloads.js";
 import {isRows, table} from "./table.js";

@@ -3,7 +3,7 @@ import {tablesBehind} from "../../report/tables-behind.js";
 import {html} from "../dom.js";
 import {download} from "../download.js";
 import {toCsv} from "./csv.js";
-import {formatValue} from "./format.js";
+import {formatValue, isNumber} from "./format.js";
 
 type Row = Record<string, unknown>;
 
@@ -88,8 +88,4 @@ const collator = new Intl.Collator("en", {numeric: true});
 function compare(a: unknown, b: unknown): number {
   if (isNumber(a) && isNumber(b)) return +(a > b) - +(a < b);
   return collator.compare(formatValue(a), formatValue(b));
-}
-
-function isNumber(value: unknown): value is number | bigint {
-  return typeof value === "number" || typeof value === "bigint";
 }

@@ -1,7 +1,7 @@
+import {messageOf} from "../../../gpu/message.js";
 import {html} from "../../editor/dom.js";
 import {readBuffer} from "../../../gpu/device/buffers.js";
 import {lastBound} from "../../runtime/device-bindings.js";
-import {messageOf} from "../../runtime/fault.js";
 import {formatBytes} from "../../editor/values/format.js";
 import {onGpu} from "./on-gpu.js";
 import {isRows, table} from "../../editor/values/table.js";

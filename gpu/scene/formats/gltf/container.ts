@@ -1,4 +1,5 @@
-import {messageOf, placed, quote, truncated} from "../../refusal.js";
+import {messageOf} from "../../../message.js";
+import {placed, quote, truncated} from "../../refusal.js";
 import {viewOf, type Reading} from "../format.js";
 import {Words} from "../words.js";
 import {checkLists, type Json} from "./json.js";

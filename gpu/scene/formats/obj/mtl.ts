@@ -1,4 +1,5 @@
-import {messageOf, placed, quote} from "../../refusal.js";
+import {messageOf} from "../../../message.js";
+import {placed, quote} from "../../refusal.js";
 import {material, type Material, type Texture} from "../../scene.js";
 import {readTextures, type Image} from "../../textures.js";
 import type {Vec3} from "../../vectors.js";
