@@ -30,7 +30,7 @@ export interface TreeShape {
   stackSize: number;
   /** The most primitives in a BVH's leaf. */
   leafSize: number;
-  /** How many children the nodes for packets have, if there are such nodes. */
+  /** The lanes of a packet, if there are nodes for packets. */
   packetWidth?: number;
   /** For `@if` in the shaders. */
   conditions: Record<string, boolean>;

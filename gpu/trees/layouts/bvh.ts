@@ -16,7 +16,7 @@ export interface BvhLayout {
   /** Quantised nodes keep half-sizes in 16 bits, and take 48 bytes to the full ones' 64. */
   boxes: "full" | "quantised";
   nodeOrder: NodeOrder;
-  /** How many children the nodes have that packets of rays walk, or 0 for no such nodes. */
+  /** The lanes of the packets that a second set of nodes is made for, or 0 for no such nodes. */
   packetWidth: number;
 }
 

@@ -2,13 +2,17 @@ import {shaders} from "../../../shaders/shaders.js";
 import {type Boxes, roundDown, roundUp} from "../boxes.js";
 import type {NodeLayout} from "../builder.js";
 import type {BvhLayout} from "./bvh.js";
-import {Collapse, WIDTH} from "./collapse.js";
+import {Collapse} from "./collapse.js";
 import type {WorkerPool} from "../workers.js";
 import {withRoom} from "../growing.js";
 import type {Bvh} from "../hierarchy.js";
 import {OpenNodes} from "./node-order.js";
 import {packPrimitives} from "../primitives.js";
 import type {PackedTree} from "../tree.js";
+
+const WIDTH = 8;
+/** What a primitive's test costs, in visits to an 8-wide node. */
+const PRIMITIVE_COST = 0.4;
 
 /** The words of `Node` in shaders/trees/bvh8.wesl. */
 const NODE_WORDS = 20;
@@ -36,7 +40,9 @@ export async function packBvh8(
   {hierarchy: tree, primitives, leafSize, nodeOrder}: Bvh & BvhLayout,
   pool: WorkerPool
 ): Promise<PackedTree> {
-  const collapse = new Collapse(tree, Math.min(leafSize, LEAF_BITS));
+  const collapse = new Collapse(tree, WIDTH, (_, size) =>
+    size <= Math.min(leafSize, LEAF_BITS) ? size * PRIMITIVE_COST : Infinity
+  );
   const order = new Uint32Array(collapse.sizes[tree.root]);
   const statistics = {references: 0, nodes: 1, leaves: 0, depth: 0, sahCost: collapse.sahCost};
   let words = new Uint32Array(NODE_WORDS);

@@ -13,7 +13,7 @@ export interface WideNodes {
 }
 
 /** By slot, a child's area, or -1 if it is a leaf and cannot be opened. */
-const openAreas = new Float64Array(32);
+const openAreas = new Float64Array(4);
 
 /** Gives each node up to `width` children, by opening its largest child again and again. */
 export function widen(tree: Hierarchy, leaves: Leaves, width: number): WideNodes {
