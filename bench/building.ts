@@ -60,13 +60,24 @@ export async function benchmarkGpuBuilds(
   const rows: Row[] = [];
   for (const [name, scene] of Object.entries(scenes)) {
     const stages = await timeStages(scope, scene);
-    const [call] = await race(() =>
-      scope.within((scope) => buildTree(scope, scene, {builder: "ploc"}))
+    const build = (scene: Scene): Promise<unknown> =>
+      scope.within((scope) => buildTree(scope, scene, {builder: "ploc"}));
+    const [again] = await race(() => build(scene));
+    // With another number of triangles each time, no build can use the last one's scratch memory.
+    let {positions} = scene;
+    const [fresh] = await race(() =>
+      build({...scene, positions: (positions = positions.subarray(9))})
     );
     const {statistics} = await scope.within((scope) => buildTree(scope, scene));
     const {buildMs: defaultTreeMs, bytes, triangles} = statistics;
     const usual = {defaultTreeMs, itsBytesEach: bytes / triangles};
-    rows.push({scene: name, ...stages, callMs: call.laterMs, ...usual});
+    rows.push({
+      scene: name,
+      ...stages,
+      callMs: again.laterMs,
+      newSizeCallMs: fresh.laterMs,
+      ...usual
+    });
   }
   return printTable("Building on the GPU, beside the default tree (measured)", rows);
 }
@@ -95,6 +106,7 @@ export async function benchmarkBuildGrowth(scope: Scope): Promise<Row[]> {
 function timeStages(scope: Scope, scene: Scene): Promise<Record<string, number>> {
   return scope.within(async (scope) => {
     const job = await plocJob(scope, scene, DEFAULT_TREE);
+    job.load(scene);
     const gpuMs = await timeBatch(scope, job, PACE);
     const stages = await time(scope, job);
     return {

@@ -3,6 +3,8 @@ import type {Scope} from "./scope.js";
 
 /** An empty array still needs a binding that holds one element, of any of our types. */
 const MIN_BYTES = 256;
+/** Dawn stages small writes in memory that it reuses. A large one gets new memory, at a fifth of the speed. */
+const WRITE_BYTES = 2 << 20;
 
 /** Makes a buffer that kernels can use in any role, holding the data or that many zero bytes. */
 export function createBuffer(
@@ -22,15 +24,36 @@ export function createBuffer(
   const buffer = device.createBuffer({
     label,
     size: Math.ceil(bytes / 4) * 4 || MIN_BYTES,
-    usage: STORAGE | UNIFORM | INDIRECT | COPY_SRC | COPY_DST,
-    mappedAtCreation: typeof contents !== "number"
+    usage: STORAGE | UNIFORM | INDIRECT | COPY_SRC | COPY_DST
   });
-  if (typeof contents !== "number") {
-    const source = new Uint8Array(contents.buffer, contents.byteOffset, contents.byteLength);
-    new Uint8Array(buffer.getMappedRange()).set(source);
-    buffer.unmap();
+  scope.own(buffer);
+  if (typeof contents !== "number") writeBuffer(device, buffer, contents);
+  return buffer;
+}
+
+/** Uploads data of any size, with zeros up to the end of its last word. */
+export function writeBuffer(
+  {queue}: GPUDevice,
+  buffer: GPUBuffer,
+  data: ArrayBufferView,
+  offset = 0
+): void {
+  const bytes = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
+  const whole = bytes.length - (bytes.length % 4);
+  for (let at = 0; at < whole; at += WRITE_BYTES) {
+    if (at > 0) queue.submit([]);
+    const part = bytes.subarray(at, Math.min(at + WRITE_BYTES, whole));
+    // Dawn under Node crashes on shared memory.
+    queue.writeBuffer(
+      buffer,
+      offset + at,
+      data.buffer instanceof ArrayBuffer ? part : part.slice()
+    );
   }
-  return scope.own(buffer);
+  if (whole === bytes.length) return;
+  const lastWord = new Uint8Array(4);
+  lastWord.set(bytes.subarray(whole));
+  queue.writeBuffer(buffer, offset + whole, lastWord);
 }
 
 /** Copies a buffer's bytes back, after all work submitted so far. It may be called in a turn. */

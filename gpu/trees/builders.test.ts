@@ -146,10 +146,9 @@ test("both builders pair up a surface, and the GPU's tree costs little more", as
 });
 
 test("the GPU's build can be run again, as timing it does", async () => {
-  const job = await plocJob(scope(), sceneOf(meshes["one triangle"]), {
-    pairs: true,
-    boxes: "quantised"
-  });
+  const scene = sceneOf(meshes["one triangle"]);
+  const job = await plocJob(scope(), scene, {pairs: true, boxes: "quantised"});
+  job.load(scene);
   await run(scope(), job);
   await run(scope(), job);
   expect(new Uint32Array(await readBuffer(scope(), job.count))[0]).toBe(1);

@@ -1,3 +1,4 @@
+import {writeBuffer} from "../../device/buffers.js";
 import type {Scope} from "../../device/scope.js";
 import {formatCount} from "../../format.js";
 import {boundsOf} from "../../scene/measures.js";
@@ -28,7 +29,6 @@ export async function movingTree(
   const job = await plocJob(scope, scene, DEFAULT_TREE);
   const tree = treeOf(scope, scene, DEFAULT_TREE, job);
   const {words, starts} = surfacesOf(scope, tree);
-  const {queue} = scope.device;
 
   async function pose(seconds: number): Promise<void> {
     const {positions, normals} = flatten("animate", await animate(seconds));
@@ -40,10 +40,10 @@ export async function movingTree(
     }
     await scope.turn(() => {
       job.load({positions, bounds: boundsOf(positions)});
-      queue.writeBuffer(words, 0, positions as Float32Array<ArrayBuffer>);
+      writeBuffer(scope.device, words, positions);
       if (starts.normals) {
         const shading = normals ?? new Float32Array(positions.length);
-        queue.writeBuffer(words, 4 * starts.normals, shading as Float32Array<ArrayBuffer>);
+        writeBuffer(scope.device, words, shading, 4 * starts.normals);
       }
       runPloc(scope.device, job);
     });

@@ -1,4 +1,4 @@
-import {createBuffer} from "../../device/buffers.js";
+import {createBuffer, writeBuffer} from "../../device/buffers.js";
 import type {Scope} from "../../device/scope.js";
 import {areaVector} from "../../scene/measures.js";
 import type {Scene} from "../../scene/scene.js";
@@ -50,7 +50,7 @@ function uploadSurfaces(scope: Scope, scene: Scene): Surfaces {
   const words = createBuffer(scope, "scene", 4 * wordCount);
   let offset = 0;
   for (const part of parts) {
-    scope.device.queue.writeBuffer(words, offset, part as ArrayBufferView<ArrayBuffer>);
+    writeBuffer(scope.device, words, part, offset);
     offset += part.byteLength;
   }
   return {words, starts, emitterCount: entries.length / 2, emittedPower: power};

@@ -1,7 +1,8 @@
-import {createBuffer, readBuffer} from "../../device/buffers.js";
+import {createBuffer, readBuffer, writeBuffer} from "../../device/buffers.js";
 import {type Binding, type Dispatch, encodeDispatch, type Job, submit} from "../../device/job.js";
 import {compileKernel} from "../../device/kernel.js";
 import type {Scope} from "../../device/scope.js";
+import {ScratchCache} from "../../device/scratch-cache.js";
 import type {Scene} from "../../scene/scene.js";
 import {shaders} from "../../../shaders/shaders.js";
 import {workgroupsFor} from "../../parallel/workgroups.js";
@@ -38,9 +39,12 @@ export interface PlocJob extends Job {
   count: GPUBuffer;
   /** One cluster. */
   root: GPUBuffer;
-  /** Uploads other triangles for the next run, as many as the job's scene has. */
+  /** Uploads the triangles for the next run, as many as the job's scene has. */
   load(triangles: Pick<Scene, "positions" | "bounds">): void;
 }
+
+/** Allocating and freeing a job's buffers takes several times as long as running it. */
+const jobs = new ScratchCache<PlocJob>();
 
 /** Builds a binary BVH wholly on the GPU. */
 export async function ploc({scope, scene, layout, settings, modules}: BuildRequest): Promise<Tree> {
@@ -50,17 +54,19 @@ export async function ploc({scope, scene, layout, settings, modules}: BuildReque
     );
   }
   const options = {...settings, modules};
-  return scope.within(async (scratch) => {
-    const {device} = scope;
-    const job = await plocJob(scratch, scene, options);
-    const [count, root] = await scratch.turn(() => {
+  const {device} = scope;
+  const make = (scratch: Scope): Promise<PlocJob> => plocJob(scratch, scene, options);
+  const key = [scene.positions.length, settings.pairs, settings.boxes, modules];
+  return jobs.use(scope, key, make, async (job) => {
+    const [count, root] = await scope.turn(() => {
+      job.load(scene);
       runPloc(device, job);
-      return Promise.all([readBuffer(scratch, job.count), readBuffer(scratch, job.root)]);
+      return Promise.all([readBuffer(scope, job.count), readBuffer(scope, job.root)]);
     });
     const leaves = Math.max(1, new Uint32Array(count)[0]);
     const nodes = createBuffer(scope, "nodes", recordBytes(options) * (leaves + 1));
     const primitives = createBuffer(scope, "primitives", PRIMITIVE_BYTES * leaves);
-    await scratch.turn(() =>
+    await scope.turn(() =>
       submit(device, (encoder) => {
         encoder.copyBufferToBuffer(job.nodes, 0, nodes, 0, nodes.size);
         encoder.copyBufferToBuffer(job.primitives, 0, primitives, 0, primitives.size);
@@ -134,11 +140,9 @@ export async function plocJob(scope: Scope, scene: Scene, options: PlocOptions):
   };
 
   const load: PlocJob["load"] = ({positions, bounds: {min, max}}) => {
-    const {queue} = scope.device;
-    queue.writeBuffer(shared.positions, 0, positions as Float32Array<ArrayBuffer>);
-    queue.writeBuffer(shared.scene, 0, Float32Array.of(...min, 0, ...max, 0));
+    writeBuffer(scope.device, shared.positions, positions);
+    writeBuffer(scope.device, shared.scene, Float32Array.of(...min, 0, ...max, 0));
   };
-  load(scene);
 
   async function step(
     stage: string,
@@ -166,7 +170,7 @@ export async function plocJob(scope: Scope, scene: Scene, options: PlocOptions):
     for (let i = 0; i < PAIRING_ROUNDS; i++) dispatches.push(...round);
   }
   const {items, count, edges, across, partners, leaves} = shared;
-  const sort = await radixSort(scope, {items, count, bits: 32, stage: "sort"});
+  const sort = await radixSort(scope, {items, count, bits: 32, stage: "sort", modules});
   dispatches.push(
     await step("sort", "leaves.list", room),
     ...sort.dispatches,
