@@ -124,10 +124,11 @@ export class CallLoop {
       const [to, from] = [full, short].map((it) => it.word(expression`0u`, index));
       return statement`${to} = ${from};`;
     });
+    const {state, top} = this.#names;
     // A node may stand in a tree only once, and the two loops are made of the same ones.
     return statements`
       ${short.declaration} ${structuredClone(this.#assemble())}
-      if ${this.#names.state} != ${this.#states.get(undefined)!} {
+      if (${state} != ${this.#states.get(undefined)!}) | (${top} > 0) {
         ${full.declaration} ${moves} ${whole}
       }`;
   }
@@ -163,10 +164,20 @@ export class CallLoop {
     const start = (isFlat ? [...starts, []] : starts).reduceRight(
       (others, body, index) => statements`if ${state} == ${index} { ${body} } else { ${others} }`
     );
-    if (isFlat) return statement`${shared} loop { ${start} ${rest} }`;
+    if (isFlat) return statement`${shared} ${this.#loop(statements`${start} ${rest}`)}`;
     // Set anew in each round, these need no registers between rounds.
     const cleared = this.#outputs().map(({name, type}) => statement`${name} = ${type}();`);
-    return statement`loop { ${shared} ${cleared} ${start} ${rest} }`;
+    return this.#loop(statements`${shared} ${cleared} ${start} ${rest}`);
+  }
+
+  /**
+   * Chrome guards a loop that might never end with a counter of 64 bits. The loop on the short stack
+   * can do with a cheaper one, since the next takes over wherever it stops.
+   */
+  #loop(body: Statement[]): Statement {
+    if (this.#frames.length === this.stack.maxDepth) return statement`loop { ${body} }`;
+    const round = this.cycle.typed.freshName("round");
+    return statement`for (var ${round} = 0u; ${round} < 0xffffffff; ${round}++) { ${body} }`;
   }
 
   /** The nodes in some code, and in each function that it reaches. */
