@@ -6,7 +6,8 @@ import {type LinkSpeed, Tunnel} from "../test/tunnel.js";
 import {shaders} from "../shaders/shaders.js";
 
 const DRAG_MS = 3000;
-const TYPING_MS = 1000;
+/** From the last key to the run. The page compiles during a pause, so one edit has none. */
+const PAUSES_MS = [1000, 1000, 1000, 0];
 const PATIENCE_MS = 300_000;
 const PICTURE = ".viewport canvas";
 const POINTS = ["Coalescing", "Divergence", "Occupancy"].map(
@@ -98,19 +99,22 @@ async function useMainNotebook(
   const [rate, width] = await drag(tab);
   note(`frames a second while dragging, ${width} pixels wide`, rate);
   // Each edit makes a kernel that no cache holds.
-  for (const edit of [1, 2, 3]) {
+  for (const [edit, pauseMs] of PAUSES_MS.entries()) {
+    const name = `edit ${edit + 1}, run after ${pauseMs} ms,`;
     const {code} = shaders["traversals/while_while"];
-    await tab.type("whileWhile", code.replace("Hit(ray.tmax,", `Hit(min(ray.tmax, ${edit}e20),`));
-    // Nobody types and runs in one instant, and what opening an editor fetches is not the edit's.
-    await tab.page.waitForTimeout(TYPING_MS);
+    await tab.type(
+      "whileWhile",
+      code.replace("Hit(ray.tmax,", `Hit(min(ray.tmax, ${edit + 1}e20),`)
+    );
+    await tab.page.waitForTimeout(pauseMs);
     const shown = await whenNew(tab, "keydown", [PICTURE, ...POINTS]);
     const pressed = performance.now();
     await tab.press("ControlOrMeta+Enter");
     const [picture, ...plots] = await shown();
-    note(`edit ${edit} to the picture, ms`, picture);
-    note(`edit ${edit} to new points in all three plots, ms`, Math.max(...plots));
+    note(`${name} to the picture, ms`, picture);
+    note(`${name} to new points in all three plots, ms`, Math.max(...plots));
     await tab.idle(PATIENCE_MS);
-    note(`edit ${edit} to all plots, ms`, performance.now() - pressed);
+    note(`${name} to all plots, ms`, performance.now() - pressed);
   }
   const faults = await tab.faults();
   if (faults.length > 0) throw new Error(faults.join("\n"));

@@ -29,6 +29,7 @@ import {Find} from "./list/find.js";
 import {followLinks} from "./links.js";
 import {attempt, dismiss, noticeBoard, notify} from "../ui/notices.js";
 import {Outline} from "./list/outline.js";
+import {compileWhileTyping} from "./running/compile-ahead.js";
 import {fetchOffer} from "./running/gpu-choice.js";
 import {requireWebGpu} from "./running/require-webgpu.js";
 import {followView} from "./dock/in-view.js";
@@ -66,6 +67,7 @@ export async function openNotebookPage(): Promise<void> {
   markShaders(list, main);
   followLinks(main);
   followView(list, dock);
+  compileWhileTyping(store, engine);
 
   document.body.replaceChildren(
     toolbar(bench, perform),

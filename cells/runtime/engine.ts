@@ -46,7 +46,9 @@ export class Engine {
   }
 
   /** The version of a cell that was last given to the engine, and how it fared. */
-  get(id: number): Pick<ReactiveCell, "cell" | "status" | "program" | "busy"> | undefined {
+  get(
+    id: number
+  ): Pick<ReactiveCell, "cell" | "status" | "program" | "busy" | "results"> | undefined {
     return this.#cells.get(id);
   }
 

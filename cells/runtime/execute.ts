@@ -1,3 +1,4 @@
+import type {Shader} from "../../gpu/wgsl/shader.js";
 import {isShader} from "../format/notebook.js";
 import type {Scope} from "../../gpu/device/scope.js";
 import {languageOfCode} from "../../gpu/languages/languages.js";
@@ -10,6 +11,7 @@ import {streamOf} from "./follow.js";
 import {importerFor} from "./imports.js";
 import type {Run} from "./run.js";
 import {follow} from "./stream.js";
+import {ShaderDrafts} from "./shader-drafts.js";
 
 /** Runs a cell's code, and gives each of its variables a value or a Stream of them. */
 export async function execute(
@@ -40,6 +42,8 @@ export async function execute(
       if (!displays) display(run)(value);
     } else if (params.has(name) && !(inputs.has("view") && follow in Object(value))) {
       variables.set(name, overriding(run, name));
+    } else if (isShader(run.cell.type)) {
+      variables.set(name, run.notebook.service(ShaderDrafts).adopt(run.cell.id, value as Shader));
     } else variables.set(name, streamOf(run, value, name) ?? value);
   }
   for (const task of run.afterBody.splice(0)) task();

@@ -18,7 +18,7 @@ export function createUniform(
   value?: Value
 ): Uniform {
   const reader = kernels.find(({resources}) => resources.some((used) => used.name === name));
-  const layout = reader && new Module(reader).variable(name)!.layout;
+  const layout = reader && Module.of(reader).variable(name)!.layout;
   const buffer = createBuffer(scope, name, layout?.size ?? 0);
   const write = (value: Value): void => {
     if (layout)

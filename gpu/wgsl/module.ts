@@ -31,6 +31,8 @@ export interface Variable {
   binding?: number;
 }
 
+const modules = new WeakMap<KernelSource, Module>();
+
 /**
  * One kernel's typed tree, in the form that passes count on. It holds only the functions that its
  * entry point reaches. Each override has its value as its initializer. No name hides another. Every
@@ -47,6 +49,11 @@ export class Module extends TypedTree {
     for (const global of this.tree.declarations) {
       if (global.kind === "var") this.variables.set(global, this.#variable(global));
     }
+  }
+
+  /** A kernel's module, which is made once. */
+  static of(kernel: KernelSource): Module {
+    return modules.get(kernel) ?? modules.set(kernel, new Module(kernel)).get(kernel)!;
   }
 
   /** The module of a pass's output, for the next pass. */

@@ -19,23 +19,46 @@ export interface Instrumented {
   maxIterations: number;
 }
 
-const modules = new WeakMap<Kernel, Module>();
+const checked = new WeakSet<Module>();
+/** A sweep profiles one kernel at many points. */
+const probed = new WeakMap<Kernel, {maxIterations: number; result: Promise<Instrumented>}>();
 
-/** A kernel's module, which is made once. */
+/** A kernel's module, if its memory is of a kind that can be profiled. */
 export function moduleOf(kernel: Kernel): Module {
-  if (!modules.has(kernel)) {
-    const module = new Module(kernel);
-    checkMemory(module);
-    modules.set(kernel, module);
-  }
-  return modules.get(kernel)!;
+  const module = Module.of(kernel);
+  if (!checked.has(module)) checkMemory(module);
+  checked.add(module);
+  return module;
 }
 
 /** Compiles a copy of the kernel with probes in it, and a bound on its loops. */
-export async function instrument(
+export function instrument(
   scope: Scope,
   kernel: Kernel,
   maxIterations = MAX_ITERATIONS
+): Promise<Instrumented> {
+  const make = (): Promise<Instrumented> => compileProbed(scope, kernel, maxIterations);
+  const known = probed.get(kernel);
+  // An earlier caller's scope may have ended before its result came.
+  const result = known?.maxIterations === maxIterations ? known.result.catch(make) : make();
+  probed.set(kernel, {maxIterations, result});
+  return result;
+}
+
+/** Has a kernel's probed copy ready, if the one that it is to replace was profiled. */
+export async function instrumentLike(
+  scope: Scope,
+  kernel: Kernel,
+  original: Kernel
+): Promise<void> {
+  const known = probed.get(original);
+  if (known) await instrument(scope, kernel, known.maxIterations);
+}
+
+async function compileProbed(
+  scope: Scope,
+  kernel: Kernel,
+  maxIterations: number
 ): Promise<Instrumented> {
   const module = moduleOf(kernel);
   const builder = new PlanBuilder(module);

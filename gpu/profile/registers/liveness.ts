@@ -39,14 +39,22 @@ const HABITS = {
   SM: {longestArray: 0, extra: 8, least: 16}
 };
 
+/** By kernel and architecture. A sweep profiles one kernel at many points. */
+const estimates = new WeakMap<KernelSource, Record<string, RegisterEstimate>>();
+
 /** Estimates a kernel's registers from the values that are live at once. Modelled. */
 export function estimateRegisters(
   kernel: KernelSource & {label?: string},
   {arch = "fiji"}: {arch?: string} = {}
 ): RegisterEstimate {
+  const known = estimates.get(kernel) ?? estimates.set(kernel, {}).get(kernel)!;
+  return (known[arch] ??= estimate(kernel, arch));
+}
+
+function estimate(kernel: KernelSource & {label?: string}, arch: string): RegisterEstimate {
   const chip = architecture(arch);
   const {longestArray, extra, least} = HABITS[chip.per];
-  const module = new Module(kernel);
+  const module = Module.of(kernel);
   const {effects, loops, statements, end} = dataflowOf(module);
 
   // The loops around each time, outermost first.
