@@ -20,21 +20,22 @@ export async function compareSweeps(
   engine: Engine,
   results: Results
 ): Promise<Map<string, Differences>> {
+  const current = engine.service(Settings).read();
   const compare = async (name: string) =>
-    [name, await differencesOf(engine, results, name)] as const;
+    [name, await differencesOf(engine, results, name, current)] as const;
   return new Map(await Promise.all(Object.keys(results.sweeps).map(compare)));
 }
 
 async function differencesOf(
   engine: Engine,
   {sweeps, runs}: Results,
-  sweep: string
+  sweep: string,
+  current: Record<string, string>
 ): Promise<Differences> {
   const {graph} = engine;
   const id = graph.declarer(sweep);
   if (id === undefined) return {code: false, settings: []};
   const recorded = {...runs[0].settings, ...sweeps[sweep].settings};
-  const current = engine.service(Settings).read();
   const differences: Differences = {code: false, settings: []};
   for (const ancestor of [id, ...graph.ancestors(id)]) {
     const {inputs, outputs} = graph.cells.get(ancestor)!;

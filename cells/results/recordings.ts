@@ -37,6 +37,7 @@ export class Recordings {
   /** The names of the sweeps whose recorded rows some cell has asked for. */
   readonly asked = new Set<string>();
   #overlaid: ResultsFile[] = [];
+  #comparing?: Promise<Compared[]>;
   readonly #named = new Set<ResultsFile[]>();
   readonly #logs: SweepLogs;
   /** The cells that recorded rows stand in for. */
@@ -65,12 +66,16 @@ export class Recordings {
 
   /** Each recording, with how it differs from the page as it is now. */
   compare(): Promise<Compared[]> {
-    return Promise.all(
-      this.all.map(async (recording) => ({
-        ...recording,
-        differences: await compareSweeps(this.engine, recording.results)
-      }))
-    );
+    // Every watcher asks after one change, and all get the answer that is worked out for the first.
+    return (this.#comparing ??= Promise.resolve().then(() => {
+      this.#comparing = undefined;
+      return Promise.all(
+        this.all.map(async (recording) => ({
+          ...recording,
+          differences: await compareSweeps(this.engine, recording.results)
+        }))
+      );
+    }));
   }
 
   /** Calls back whenever `compare` may give another answer, until the signal aborts. */

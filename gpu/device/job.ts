@@ -5,6 +5,8 @@ import type {Scope} from "./scope.js";
 
 export type Binding = GPUBuffer | GPUBufferBinding | GPUTextureView | GPUSampler;
 
+const STEPS_A_TURN = 16;
+
 /** One launch of a kernel. */
 export interface Dispatch {
   /** Dispatches of one stage are timed and counted together. */
@@ -42,6 +44,8 @@ export interface Answer extends Tolerance {
   question?: unknown[];
   /** Gives what the job computed, once it has run. */
   read(): Promise<Outputs>;
+  /** Compares it with a rival's on the GPU, once both have run, which is quicker than reading both. */
+  agreesWith?(rival: Job): Promise<boolean>;
 }
 
 export type Outputs = Record<string, Output>;
@@ -73,15 +77,32 @@ export async function run(scope: Scope, job: Job): Promise<void> {
 
 /** Runs a job whose results only later work on the GPU needs. A remote GPU is not waited for. */
 export async function runAhead(scope: Scope, {dispatches, reset}: Job): Promise<void> {
-  for (const [index, dispatch] of dispatches.entries()) {
-    await scope.turnAhead(() =>
-      submit(scope.device, (encoder) => {
-        if (index === 0) reset?.(encoder);
-        encodeDispatch(scope.device, encoder, dispatch);
-      })
-    );
+  const {device} = scope;
+  for (const [turn, group] of groupIntoTurns(dispatches).entries()) {
+    await scope.turnAhead(() => {
+      for (const [index, dispatch] of group.entries()) {
+        const encoder = device.createCommandEncoder();
+        if (turn + index === 0) reset?.(encoder);
+        encodeDispatch(device, encoder, dispatch);
+        device.queue.submit([encoder.finish()]);
+      }
+      return device.queue.onSubmittedWorkDone();
+    });
   }
   await checkDepth(scope, dispatches);
+}
+
+/** The steps of a stage, such as a sort's, take less time than waiting for each would. */
+function groupIntoTurns(dispatches: Dispatch[]): Dispatch[][] {
+  const groups: Dispatch[][] = [];
+  for (const dispatch of dispatches) {
+    const last = groups.at(-1)?.at(-1);
+    const isStep = last?.stage === dispatch.stage && last.kernel !== dispatch.kernel;
+    if (isStep && !dispatch.continues && groups.at(-1)!.length < STEPS_A_TURN)
+      groups.at(-1)!.push(dispatch);
+    else groups.push([dispatch]);
+  }
+  return groups;
 }
 
 /** Submits what `encode` records, and resolves when the GPU has done it. */

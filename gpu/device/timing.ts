@@ -58,8 +58,9 @@ async function timeHere(scope: Scope, jobs: Job[], quick: boolean): Promise<Stag
   const rough = software || quick;
   const tickMs = await clockTickMs(scope);
   const sampleMs = Math.max(quick ? QUICK_SAMPLE_MS : SAMPLE_MS, SAMPLE_TICKS * tickMs);
-  const cold = performance.now() - (lastTimed.get(scope.gpu) ?? -Infinity) > COOL_DOWN_MS;
-  if (cold && !rough) await warmUp(scope, jobs[0], WARM_UP_MS);
+  const idleMs = performance.now() - (lastTimed.get(scope.gpu) ?? -Infinity);
+  // After a short rest, as long a warm-up will do.
+  if (idleMs > COOL_DOWN_MS && !rough) await warmUp(scope, jobs[0], Math.min(idleMs, WARM_UP_MS));
   const runsPerSample: number[] = [];
   for (const job of jobs) runsPerSample.push(await runsFilling(scope, job, sampleMs));
   const samples = jobs.map((): number[][] => []);

@@ -80,14 +80,16 @@ export async function profile(
     const launches = launchesOf(copy.dispatches);
     const end = keepResults ? undefined : launches.findLastIndex(([first]) => wanted(first)) + 1;
     const counted: ModelledDispatch[] = [];
+    const skipped: Dispatch[] = [];
     await copy.rewind();
     for (const [index, parts] of launches.slice(0, end).entries()) {
       const [dispatch] = parts;
       const {stage, kernel} = dispatch;
       if (!wanted(dispatch)) {
-        await runAhead(scope, {dispatches: parts});
+        skipped.push(...parts);
         continue;
       }
+      await runAhead(scope, {dispatches: skipped.splice(0)});
       const earlier = launches.slice(0, index).flat();
       const siblings = launches.filter(([first]) => first.stage === stage).length;
       const before = counted.filter((it) => it.dispatch.stage === stage);
@@ -117,6 +119,7 @@ export async function profile(
       const workload = workloadOf(counts, residency, target.calibration, scale);
       counted.push({...counts, workload});
     }
+    await runAhead(scope, {dispatches: skipped});
     const profiles: StageProfile[] = [];
     const measures = options.timed && !scope.gpu.adapter.software;
     for (const stage of groups(counted, ({dispatch}) => dispatch.stage)) {

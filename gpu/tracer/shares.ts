@@ -7,21 +7,28 @@ import {timeOnce} from "../device/timing.js";
 /** Windows resets a GPU that is busy with one submission for 2 s, and a page should not wait. */
 const SUBMISSION_MS = 100;
 const FIRST_PROBE = 1024;
+/** Other rays may take this many times as long as those that were timed. */
+const OTHER_RAYS = 4;
 /** Browsers round timestamps, so a time may be this long and read as nothing. */
 const LEAST_MS = 0.1;
 
 /** Makes the job that does `count` items, given the buffer to bind as `share`. */
 export type ShareJob = (share: GPUBuffer, count: number) => Job;
 
+/** What earlier work with the same kernel and tree has shown of their speed. */
+export interface Pace {
+  itemsPerSubmission?: number;
+}
+
 /** Cuts work on `total` items into jobs that each keep the GPU for a short time only. */
 export async function divide(
   scope: Scope,
   total: number,
   jobFor: ShareJob,
-  most = total
+  {most = total, pace = {}}: {most?: number; pace?: Pace} = {}
 ): Promise<Job[]> {
   const parts = Math.ceil(
-    total / Math.min(most, await itemsPerSubmission(scope, total, most, jobFor))
+    total / Math.min(most, await itemsPerSubmission(scope, total, most, jobFor, pace))
   );
   // Whole workgroups, so that dividing changes no warp's lanes.
   const size = Math.ceil(total / parts / 256) * 256;
@@ -43,15 +50,18 @@ async function itemsPerSubmission(
   scope: Scope,
   total: number,
   most: number,
-  jobFor: ShareJob
+  jobFor: ShareJob,
+  pace: Pace
 ): Promise<number> {
-  let safe = FIRST_PROBE;
-  for (let count = FIRST_PROBE; safe < Math.min(total, most); count = Math.min(8 * count, safe)) {
+  let safe = Math.max(FIRST_PROBE, Math.floor((pace.itemsPerSubmission ?? 0) / OTHER_RAYS));
+  for (let count = 0; safe < Math.min(total, most);) {
+    count = Math.min(safe, Math.max(FIRST_PROBE, 8 * count, Math.floor(safe / 4)));
     const ms = await scope.within((scope) => {
       const share = createShare(scope, 0, Math.floor(total / count), count);
       return probe(scope, withRecursionBound(scope, jobFor(share, count)));
     });
     safe = Math.max(safe, Math.floor((count * SUBMISSION_MS) / ms));
+    pace.itemsPerSubmission = safe;
     if (ms > SUBMISSION_MS / 3) break;
   }
   return safe;

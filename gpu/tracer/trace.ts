@@ -1,15 +1,19 @@
-import {createBuffer, readBuffer} from "../device/buffers.js";
-import {type Answer, type Job, type Outputs, runAhead, sequence} from "../device/job.js";
+import {createBuffer} from "../device/buffers.js";
+import {type Job, runAhead, sequence} from "../device/job.js";
+import type {Kernel} from "../device/kernel.js";
 import {checkOptions, type Rules} from "../device/options.js";
 import type {Scope} from "../device/scope.js";
 import type {Tree} from "../trees/tree.js";
+import {answerOf, HIT_BYTES, type TraceJob} from "./hits.js";
 import {layOut, RECORD_LAYOUTS, type RecordLayout} from "./record-layouts.js";
 import {DEFAULT_QUERY, prepareQuery, QUERY_RULES, type QueryOptions} from "./query.js";
 import {RAY_BYTES, type Rays} from "./rays.js";
 import {shaders} from "../../shaders/shaders.js";
 import {workgroupsFor} from "../parallel/workgroups.js";
-import {divide} from "./shares.js";
+import {divide, type Pace, type ShareJob} from "./shares.js";
 import {DEFAULT_SORT, prepareSort, SORT_RULES, type SortOptions} from "./sort.js";
+
+export {type Hits, readHits, type TraceJob} from "./hits.js";
 
 export interface TraceOptions extends QueryOptions, SortOptions {
   rayLayout: RecordLayout;
@@ -33,18 +37,7 @@ const RULES: Rules<TraceOptions> = {
   persistentWorkgroups: {min: 1, max: 65535, whole: true}
 };
 
-const HIT_BYTES = 8;
-
-/** A job that leaves a hit for each ray, in the rays' order. */
-export interface TraceJob extends Job {
-  hits: GPUBuffer[];
-}
-
-/** Hits by ray. A miss has t = -1 and the triangle 0xffffffff. */
-export interface Hits {
-  t: Float32Array;
-  triangle: Uint32Array;
-}
+const paces = new WeakMap<Tree, WeakMap<Kernel, Pace>>();
 
 /** Makes the job that traces rays through a tree. Its stages are "sort", if asked for, and "trace". */
 export async function trace(
@@ -66,6 +59,8 @@ export async function trace(
     overrides: {workgroupSize, anyHit: +rays.anyHit, raysMoved: +(options.sortMoves === "rays")}
   });
 
+  // The number of persistent workgroups changes a kernel's speed many times over.
+  const pace = persistentWorkgroups ? {} : paceOf(tree, kernel);
   const jobs: Job[] = [];
   const hits: GPUBuffer[] = [];
   for (const batch of rays.batches) {
@@ -85,7 +80,7 @@ export async function trace(
       jobs.push(sort);
       Object.assign(bindings, sort.bindings);
     }
-    const shares = await divide(scope, count, (share, count) => {
+    const jobFor: ShareJob = (share, count) => {
       const taken = createBuffer(scope, "taken", 4);
       const workgroups = persistentWorkgroups
         ? [persistentWorkgroups]
@@ -94,38 +89,14 @@ export async function trace(
         dispatches: [{stage: "trace", kernel, bindings: {...bindings, share, taken}, workgroups}],
         reset: persistentWorkgroups ? (encoder) => encoder.clearBuffer(taken) : undefined
       };
-    });
-    jobs.push(...shares);
+    };
+    jobs.push(...(await divide(scope, count, jobFor, {pace})));
   }
   const job = {...sequence(...jobs), hits};
   return {...job, answer: answerOf(scope, job, tree, rays)};
 }
 
-/** Rivals may hit different triangles of one edge, and round a grazing ray differently. */
-function answerOf(scope: Scope, job: TraceJob, {scene}: Tree, rays: Rays): Answer {
-  return {
-    question: [scene, rays],
-    tolerance: 2e-3,
-    outliers: Math.max(1e-4, 2 / rays.count),
-    async read(): Promise<Outputs> {
-      const {t} = await readHits(scope, job);
-      return rays.anyHit ? {hit: {values: t.map((it) => +(it >= 0))}} : {t: {values: t}};
-    }
-  };
-}
-
-/** Returns what each ray hit, when the job has been run. */
-export async function readHits(scope: Scope, job: TraceJob): Promise<Hits> {
-  const count = job.hits.reduce((sum, {size}) => sum + size / HIT_BYTES, 0);
-  const bits = new Uint32Array(count);
-  const triangle = new Uint32Array(count);
-  let ray = 0;
-  for (const buffer of job.hits) {
-    const words = new Uint32Array(await readBuffer(scope, buffer));
-    for (let at = 0; at < words.length; ray++) {
-      bits[ray] = words[at++];
-      triangle[ray] = words[at++];
-    }
-  }
-  return {t: new Float32Array(bits.buffer), triangle};
+function paceOf(tree: Tree, kernel: Kernel): Pace {
+  const ofTree = paces.get(tree) ?? paces.set(tree, new WeakMap()).get(tree)!;
+  return ofTree.get(kernel) ?? ofTree.set(kernel, {}).get(kernel)!;
 }

@@ -9,7 +9,7 @@ import type {Shader} from "../../wgsl/shader.js";
 import {GENERATOR, type GeneratorName} from "../generators.js";
 import {DEFAULT_QUERY, prepareQuery, QUERY_RULES, type QueryOptions} from "../query.js";
 import {chooseShader} from "../roles.js";
-import {divide} from "../shares.js";
+import {divide, type Pace} from "../shares.js";
 import {DEFAULT_SORT, SORT_RULES, type SortOptions} from "../sort.js";
 import {oneKernel} from "./one-kernel.js";
 import {needsOf, RENDERER, type RendererName} from "./renderers.js";
@@ -109,6 +109,7 @@ export async function createRenderer(
       )
   });
   const shading = bindShading(scope, tree, schedule.kernels, {emitters, sky});
+  const pace: Pace = {};
 
   return async (scope, size) => {
     const image = createBuffer(scope, "image", PIXEL_BYTES * size.width * size.height);
@@ -119,7 +120,7 @@ export async function createRenderer(
     const bindings = {...query.bindings, ...shading, view: view.buffer, image};
     const {jobFor, most} = await schedule.prepare(scope, tiledCount(size), bindings);
     return {
-      ...sequence(...(await divide(scope, tiledCount(size), jobFor, most))),
+      ...sequence(...(await divide(scope, tiledCount(size), jobFor, {most, pace}))),
       ...size,
       image,
       sky,
