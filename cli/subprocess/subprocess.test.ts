@@ -7,6 +7,7 @@ import {join} from "node:path";
 import {afterAll, expect, onTestFinished, test} from "vitest";
 import {MAIN, warpbook} from "../../test/command.js";
 import {eventually} from "../../test/editor.js";
+import {inSubprocess} from "./subprocess.js";
 
 const cwd = mkdtempSync(join(tmpdir(), "warpbook-subprocess-"));
 afterAll(() => rmSync(cwd, {recursive: true}));
@@ -39,4 +40,15 @@ test("a time limit ends a stuck child", async () => {
     stdout: "",
     stderr: expect.stringMatching(/^warpbook: the time limit of 1 s ran out( while reading .*)?\n$/)
   });
+});
+
+test("a dump that is longer than a pipe holds arrives whole, though its reader is busy", async () => {
+  const lines = Array.from({length: 800}, (_, i) => `out[${i}] = out[${i + 1}] * ${i}.5;`);
+  const code = `@group(0) @binding(0) var<storage, read_write> out: array<f32>;
+    @compute @workgroup_size(1) fn main() { ${lines.join("\n")} }`;
+  const busy = setInterval(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200));
+  onTestFinished(() => clearInterval(busy));
+  const {printed} = await inSubprocess("compileForDump", {code, entryPoint: "main", overrides: {}});
+  expect(printed.length).toBeGreaterThan(300_000);
+  expect(printed.match(/OpFMul/g)).toHaveLength(lines.length);
 });
