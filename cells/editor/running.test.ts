@@ -302,3 +302,30 @@ test("when the GPU's process dies mid-sweep, the cells recover and a manual swee
   const {sweeps} = JSON.parse(await tab.download("Save the results"));
   expect([sweeps.costly.points.length, sweeps.runs.points.length]).toEqual([2, 2]);
 });
+
+test("a kernel is compiled while its author pauses, and launched only when its cell is run", async () => {
+  const kernel = (value) => `@group(0) @binding(0) var<storage, read_write> out: array<u32, 1>;
+@compute @workgroup_size(1) fn main() { out[0] = ${value}; }`;
+  const tab = await browser.open([
+    {type: "wgsl", name: "shader", text: kernel(1)},
+    `for (const name of ["createShaderModule", "createCommandEncoder"]) {
+       const real = device[name].bind(device);
+       device[name] = (given) => (globalThis.calls?.push(given?.code ?? name), real(given));
+     }`,
+    `const job = await kernelJob(shader, {workgroups: 1});
+     const [{lines}] = await profile(job, {keepResults: true});
+     const said = display(\`\${await job.read("out")} on line \${lines.at(-1).line}\`);`
+  ]);
+  await tab.page.evaluate("globalThis.calls = []");
+  const callsWith = async (text) => (await global(tab, "calls")).filter((it) => it.includes(text));
+  await tab.type("shader", kernel("1.25"));
+  await eventually(() => callsWith("1.25")).not.toEqual([]);
+  await tab.type("shader", `\n${kernel(777)}`);
+  // Once as it is, and once with probes.
+  await eventually(() => callsWith("777")).toHaveLength(2);
+  expect(await callsWith("createCommandEncoder")).toEqual([]);
+  await tab.press("ControlOrMeta+Enter");
+  await shows(tab, "said", '"777 on line 3"');
+  expect(await callsWith("777")).toHaveLength(2);
+  expect([await tab.faults(), tab.errors]).toEqual([[], []]);
+});

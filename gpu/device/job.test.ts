@@ -29,6 +29,16 @@ test("a job binds buffers by name, and only those its kernel uses", async () => 
   expect([...new Uint32Array(await readBuffer(scope(), values))]).toEqual([2, 4, 6, 8]);
 });
 
+test.for([ArrayBuffer, SharedArrayBuffer])(
+  "a long, odd part of a %o is uploaded whole",
+  async (Memory) => {
+    const bytes = new Uint8Array(new Memory(5 << 20), 3, (5 << 20) - 6);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = i % 251;
+    const back = await readBuffer(scope(), createBuffer(scope(), "bytes", bytes));
+    expect(Buffer.from(back).equals(Buffer.concat([bytes, Buffer.alloc(2)]))).toBe(true);
+  }
+);
+
 test("a local may take the name of the import that sets it", async () => {
   const shadowing = {
     code: main.code.replace("values[i] = ", "let twice = ").replace("]);", "$& values[i] = twice;")

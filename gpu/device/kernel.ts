@@ -11,6 +11,7 @@ import {
 } from "../wgsl/source.js";
 import type {Tree} from "../wgsl/tree.js";
 import {LruCache} from "../lru-cache.js";
+import {noteRecipe} from "./recipes.js";
 import {type Resource, usedResources} from "./resources.js";
 import type {Scope} from "./scope.js";
 
@@ -38,8 +39,6 @@ type Prepared = Omit<Kernel, "pipeline">;
 /** Experiments compile the same kernels again whenever a slider moves. */
 const caches = new WeakMap<GPUDevice, KernelCache>();
 const CACHED_KERNELS = 128;
-/** How many of a shader's latest kernels are compiled again for a draft of it. */
-const DRAFTED_KERNELS = 12;
 /** Of any GPU. */
 const LARGEST_WORKGROUP = 1024;
 
@@ -48,7 +47,6 @@ class KernelCache {
   readonly #linked = new LruCache<Prepared>(CACHED_KERNELS);
   readonly #versions = new WeakMap<Shader, {code: string; id: number}>();
   readonly #kernels = new WeakMap<Prepared, Kernel>();
-  readonly #users = new WeakMap<Shader, Map<Kernel, KernelOptions>>();
   #nextId = 0;
 
   static of(device: GPUDevice): KernelCache {
@@ -74,19 +72,6 @@ class KernelCache {
     return this.#kernels.get(source)!;
   }
 
-  /** The latest kernels that were made with a shader, and what they were made from. */
-  usersOf(shader: Shader): Map<Kernel, KernelOptions> {
-    return this.#users.get(shader) ?? this.#users.set(shader, new Map()).get(shader)!;
-  }
-
-  noteUse(kernel: Kernel, options: KernelOptions): void {
-    for (const shader of [options.main, ...Object.values(options.modules ?? {})]) {
-      if (!(shader instanceof Object)) continue;
-      const users = this.usersOf(shader).set(kernel, options);
-      if (users.size > DRAFTED_KERNELS) users.delete(users.keys().next().value!);
-    }
-  }
-
   #idOf(shader: Shader): number {
     const {code} = shader;
     if (this.#versions.get(shader)?.code !== code || !code) {
@@ -99,28 +84,17 @@ class KernelCache {
 /** Links and compiles a kernel. A fault in it is a ShaderError. */
 export async function compileKernel(scope: Scope, options: KernelOptions): Promise<Kernel> {
   await scope.giveWay();
-  const cache = KernelCache.of(scope.device);
-  const kernel = await cache.compile(scope, options);
-  cache.noteUse(kernel, options);
-  return kernel;
-}
-
-/**
- * For each of a shader's latest kernels, gives a function that compiles it with a draft in the
- * shader's place. `compileKernel` then has that kernel ready.
- */
-export function redrafts(
-  scope: Scope,
-  shader: Shader,
-  draft: Shader
-): {original: Kernel; compile: () => Promise<Kernel>}[] {
-  const cache = KernelCache.of(scope.device);
-  const swap = (given: Shader): Shader => (given === shader ? draft : given);
-  return Array.from(cache.usersOf(shader), ([original, options]) => {
-    const modules = Object.entries(options.modules ?? {}).map(([path, it]) => [path, swap(it)]);
-    const drafted = {...options, main: swap(options.main), modules: Object.fromEntries(modules)};
-    return {original, compile: () => cache.compile(scope, drafted)};
+  const kernel = await KernelCache.of(scope.device).compile(scope, options);
+  const {main, modules = {}} = options;
+  noteRecipe([main, ...Object.values(modules)], {
+    kernel,
+    compile(scope, swap) {
+      const swapped = Object.entries(modules).map(([path, shader]) => [path, swap(shader)]);
+      const drafted = {...options, main: swap(main), modules: Object.fromEntries(swapped)};
+      return KernelCache.of(scope.device).compile(scope, drafted);
+    }
   });
+  return kernel;
 }
 
 /** Compiles a tree, such as a pass's output. */

@@ -14,6 +14,7 @@ import {
 import {namesIn, readSpirv, type Translation} from "../languages/spirv/read.js";
 import {link} from "../wgsl/link.js";
 import {recursionBindings} from "../device/recursion.js";
+import {noteRecipe} from "../device/recipes.js";
 import type {Scope} from "../device/scope.js";
 import {viewOf} from "../device/textures.js";
 import type {Place, Shader} from "../wgsl/shader.js";
@@ -136,6 +137,30 @@ export async function kernelSource(
   return kernelSourceOf(tree, entryPoint, overrides, options);
 }
 
+async function compileShader(
+  scope: Scope,
+  main: Shader,
+  options: KernelJobOptions
+): Promise<{kernel: Kernel; translation?: Translation}> {
+  const source = await kernelSource(main, options, scope.device.features);
+  const {tree, entryPoint, overrides, translation} = source;
+  const label = main.name ?? writtenName(entryPoints(tree).find((it) => it.name === entryPoint)!);
+  const compile = (tree: Tree) => compileTree(scope, tree, {label, entryPoint, overrides});
+  return {
+    kernel: await (translation ? compileTrusting(tree, compile) : compile(tree)),
+    translation
+  };
+}
+
+/** The recipe lasts as long as the shader, so it leaves out the buffers, which may be large. */
+function noteShader(main: Shader, launch: KernelJobOptions, kernel: Kernel): void {
+  const {buffers: _, ...options} = launch;
+  noteRecipe([main], {
+    kernel,
+    compile: async (scope, swap) => (await compileShader(scope, swap(main), options)).kernel
+  });
+}
+
 /** Makes a job of any compute kernel, laying out its buffers from the kernel's own types. */
 export async function kernelJob(
   scope: Scope,
@@ -146,11 +171,9 @@ export async function kernelJob(
   const main = await withSpirv(written, sourceOptions(written, asked), scope.toolchain);
   const launch = "like" in asked ? inherit(main, asked) : asked;
   const {arrayLength, stage, ...options} = launch;
-  const source = await kernelSource(main, options, scope.device.features);
-  const {tree, entryPoint, overrides, translation} = source;
-  const label = main.name ?? writtenName(entryPoints(tree).find((it) => it.name === entryPoint)!);
-  const compile = (tree: Tree) => compileTree(scope, tree, {label, entryPoint, overrides});
-  const kernel = await (translation ? compileTrusting(tree, compile) : compile(tree));
+  const {kernel, translation} = await compileShader(scope, main, options);
+  if (!translation) noteShader(main, options, kernel);
+  const {label} = kernel;
   const module = moduleOf(kernel);
   const grid = gridOf(scope.device, module, launch);
   const buffers = byVariable(module, translation, launch.buffers ?? {});

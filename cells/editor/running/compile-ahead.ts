@@ -1,3 +1,4 @@
+import {recipesOf} from "../../../gpu/device/recipes.js";
 import {Scope} from "../../../gpu/device/scope.js";
 import type {Shader} from "../../../gpu/wgsl/shader.js";
 import type {Cell} from "../../format/notebook.js";
@@ -49,15 +50,13 @@ async function compile(
   draft: Shader,
   signal: AbortSignal
 ): Promise<void> {
-  const [{redrafts}, {instrumentLike}] = await Promise.all([
-    import("../../../gpu/device/kernel.js"),
-    import("../../../gpu/profile/instrument/instrument.js")
-  ]);
+  const {instrumentLike} = await import("../../../gpu/profile/instrument/instrument.js");
   let faulty = false;
-  for (const {original, compile} of redrafts(scope, shader, draft)) {
+  for (const recipe of recipesOf(shader)) {
     if (signal.aborted || faulty) return;
-    compile()
-      .then((kernel) => (signal.aborted ? undefined : instrumentLike(scope, kernel, original)))
+    recipe
+      .compile(scope, (given) => (given === shader ? draft : given))
+      .then((kernel) => (signal.aborted ? undefined : instrumentLike(scope, kernel, recipe.kernel)))
       .catch(() => (faulty = true));
     await nextTask();
   }
