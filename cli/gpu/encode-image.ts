@@ -1,7 +1,7 @@
 import type {Pixels} from "../../gpu/device/remote.js";
 
-/** A 720p frame is then about 100 kB, so that 30 a second fill half of a 50 Mbit/s link. */
-const JPEG_QUALITY = 80;
+/** A busy 720p frame is then about 150 kB, and a 50 Mbit/s link carries 40 a second. */
+const JPEG_QUALITY = 60;
 
 export async function encodeImage(
   {buffer, width, height}: Pixels,

@@ -1,4 +1,4 @@
-import {expect, test} from "vitest";
+import {expect, test, vi} from "vitest";
 import {uploadRays} from "../../../gpu/tracer/rays.js";
 import {trace} from "../../../gpu/tracer/trace.js";
 import {buildTree} from "../../../gpu/trees/build.js";
@@ -24,4 +24,18 @@ test("a traversal that stops at its first hit differs, and other rays are no riv
     undefined,
     expect.stringMatching(/^t\[\d+\] is .* in “job 1”/)
   ]);
+});
+
+test.for([false, true])("traces that agree are not read back (any hit: %s)", async (anyHit) => {
+  const random = randomNumbers(3);
+  const tree = await buildTree(scope(), sceneOf(randomTriangles(random, 300)));
+  const rays = uploadRays(scope(), randomRays(random, 256), {anyHit});
+  const blind = {code: shaders["traversals/if_if"].code.replace("at = ROOT", "at = DONE")};
+  const [first, second, wrong] = await Promise.all(
+    ["if-if", "speculative", blind].map((traversal) => trace(scope(), tree, rays, {traversal}))
+  );
+  const read = vi.spyOn(second.answer, "read");
+  expect((await timeTogether(scope(), [first, second]))[1][0].differs).toBeUndefined();
+  expect(read).not.toHaveBeenCalled();
+  expect((await timeTogether(scope(), [first, wrong]))[1][0].differs).toContain("values differ");
 });

@@ -1,7 +1,9 @@
 import {createBuffer, readBuffer} from "../../device/buffers.js";
 import {type Dispatch, encodeDispatch} from "../../device/job.js";
 import type {Scope} from "../../device/scope.js";
+import {roundUp} from "../../wgsl/layout.js";
 import {checkLoopsEnded} from "../../wgsl/passes/bound-loops.js";
+import {deviceDependencies} from "./dependencies.js";
 import type {Instrumented} from "./instrument.js";
 import {type Census, type Extent, pickEvenly, Strata, type Weighed} from "./sample.js";
 
@@ -58,6 +60,17 @@ interface Attempt {
   /** The chunks that were needed, which may be more than there were. */
   usedBytes: number;
   fits: boolean;
+  /** The chunks that were foreseen. */
+  read?: ArrayBuffer;
+}
+
+/**
+ * A kernel that does the same each time needs no second census, and its trace's size is about known.
+ * One trip to the GPU then fetches all of a second run.
+ */
+interface Foreseen {
+  strata: Strata;
+  bytes: number;
 }
 
 /** Runs dispatches with probes, in a buffer that grows as they need. */
@@ -106,16 +119,21 @@ export class TraceRecorder {
     if (wanted * leastBytes > limit) refuse(wanted * leastBytes, wanted);
     let sample = pickEvenly(workgroups, wanted, seed);
     let bytes = Math.min(wanted * leastBytes * FIRST_CHUNKS_A_LANE, budget);
+    let foreseen: Foreseen | undefined;
     // A kernel that shares out work with atomics needs a little more or less each time.
     for (let slack = 1; ; slack *= 1.5) {
-      const {strata, firstChunk, usedBytes, fits} = await scope.turn(() =>
-        this.#run(launch, sample, tableBytes + bytes)
+      const {strata, firstChunk, usedBytes, fits, read} = await scope.turn(() =>
+        this.#run(launch, sample, tableBytes + bytes, foreseen)
       );
       const isFinal = slack > 1 || !sampling.repeatable || strata.isCoveredBy(sample);
       if (fits && isFinal) {
         const chunks = {offset: HEADER_BYTES, size: usedBytes};
         const words = new Uint32Array(
-          await scope.turn(() => readBuffer(scope, this.#buffer!, chunks))
+          read && read.byteLength >= usedBytes
+            ? read
+            : await scope.turn(() => readBuffer(scope, this.#buffer!, chunks)),
+          0,
+          usedBytes / 4
         );
         const weighed = strata.weigh(sample).map((it, i) => ({
           ...it,
@@ -133,6 +151,8 @@ export class TraceRecorder {
       }
       if (needed() > limit) refuse(needed(), wanted);
       bytes = Math.min(limit, Math.max(budget === limit ? 0 : budget, 1.25 * needed()));
+      const isSteady = deviceDependencies(module).size === 0;
+      foreseen = isSteady ? {strata, bytes: tableBytes + needed()} : undefined;
       await sampling.undo();
     }
   }
@@ -140,7 +160,8 @@ export class TraceRecorder {
   async #run(
     {parts, probed, lanes, workgroups}: Launch,
     sample: number[],
-    bytes: number
+    bytes: number,
+    foreseen?: Foreseen
   ): Promise<Attempt> {
     const {scope} = this;
     const {device} = scope;
@@ -169,12 +190,18 @@ export class TraceRecorder {
       encodeDispatch(device, encoder, {...dispatch, kernel, bindings});
       device.queue.submit([encoder.finish()]);
     }
-    const header = new Uint32Array(await readBuffer(scope, buffer, {size: WORK_AT + workBytes}));
+    const early = foreseen && Math.min(roundUp(foreseen.bytes, CHUNK_BYTES), size - HEADER_BYTES);
+    const [headerBytes, read] = await Promise.all([
+      readBuffer(scope, buffer, {size: WORK_AT + (foreseen ? 0 : workBytes)}),
+      early ? readBuffer(scope, buffer, {offset: HEADER_BYTES, size: early}) : undefined
+    ]);
+    const header = new Uint32Array(headerBytes);
     checkLoopsEnded(module, header[STOPPED_WORD], maxIterations);
     const [used] = header;
-    const census = censusOf(header.subarray(WORK_AT / 4), {workgroups, fold}, warpsEach);
+    const work = header.subarray(WORK_AT / 4);
     return {
-      strata: new Strata(census),
+      strata: foreseen?.strata ?? new Strata(censusOf(work, {workgroups, fold}, warpsEach)),
+      read,
       firstChunk,
       usedBytes: used * CHUNK_BYTES,
       fits: used <= capacity
