@@ -128,6 +128,19 @@ test.for([1e-6, 1, 1e6])(
   }
 );
 
+test("many packets get to the end by themselves, with brute force's hits", async () => {
+  const random = randomNumbers(5);
+  const positions = randomTriangles(random, 24);
+  const rays = randomBundles(random, 4096);
+  const tree = await buildTree(scope(), sceneOf(positions), {packetWidth: 4});
+  const givingUp = `import package::geometry::ray::{Hit, Ray};
+    fn improve(ray: Ray, anyHit: bool, soFar: Hit) -> Hit { return Hit(1e9, 0); }`;
+  const hits = await cast(scope(), tree, rays, {modules: {"traversals/capped": {code: givingUp}}});
+  const ended = (ray) => hits.t[ray] !== 1e9;
+  expect(hits.t.filter((t, ray) => t > 0 && ended(ray)).length).toBeGreaterThan(64);
+  expect(disagreements(positions, rays, hits).filter(ended)).toEqual([]);
+});
+
 describe("on a device with only what WebGPU guarantees", () => {
   const random = randomNumbers(2);
   const positions = randomTriangles(random, 300);

@@ -71,6 +71,13 @@ test("the GPU's builder also writes full boxes, and lone triangles", async () =>
   expect([faults, references]).toEqual([[], 360]);
 });
 
+test("builds of one size on the GPU, in turn or at once, each hold their own triangles", async () => {
+  const build = async (seed) =>
+    (await inspect(randomTriangles(randomNumbers(seed), 200), {builder: "ploc"})).faults;
+  expect([await build(1), await build(2)]).toEqual([[], []]);
+  expect(await Promise.all([3, 4].map(build))).toEqual([[], []]);
+});
+
 test("small soups keep every triangle, wherever reinsertion moves the root", async () => {
   for (let seed = 0; seed < 100; seed++) {
     const positions = randomTriangles(randomNumbers(seed), 2 + (seed % 20));

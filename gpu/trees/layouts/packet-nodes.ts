@@ -7,8 +7,8 @@ import {centreBox} from "./wide-nodes.js";
 const CHILD_WORDS = 8;
 /** The share of a packet's lanes that a node has children for. The others hold nodes that are still open. */
 const CHILD_SHARE = 3 / 4;
-/** Rays whose origins lie further apart than this share of a usual leaf share too little. */
-const REACH = 0.3;
+/** Rays whose origins lie further apart than this many usual leaves share too little. */
+const REACH = 1;
 
 /** Packets pay where a subgroup has 32 lanes. */
 export function usualPacketWidth({features, adapterInfo}: GPUDevice): number {
