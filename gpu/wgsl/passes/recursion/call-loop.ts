@@ -23,7 +23,7 @@ import {callIn} from "./isolate-calls.js";
 import {liveAcrossCalls, type Word} from "./liveness.js";
 import type {Merged} from "./parameters.js";
 import {type Jump, type Segment, Segments} from "./segments.js";
-import {type Frames, fromBits, privateFrames, type Stack, toBits} from "./stack.js";
+import {type Frames, fromBits, shortFrames, type Stack, toBits} from "./stack.js";
 
 const MAX_FRAME_WORDS = 1024;
 /**
@@ -118,10 +118,12 @@ export class CallLoop {
     if (!(stack.place === "private" && this.#hasTailCalls && fits)) {
       return [...full.declaration, whole];
     }
-    const short = privateFrames(this.cycle.typed.freshName("shortStack"), frameWords, length);
+    const short = shortFrames(this.cycle.typed.freshName("shortStack"), frameWords, length);
     this.#frames = short;
     const moves = Array.from({length: length * frameWords}, (_, index) => {
-      const [to, from] = [full, short].map((it) => it.word(expression`0u`, index));
+      const [to, from] = [full, short].map((it) =>
+        it.word(expression`${Math.floor(index / frameWords)}u`, index % frameWords)
+      );
       return statement`${to} = ${from};`;
     });
     const {state, top} = this.#names;

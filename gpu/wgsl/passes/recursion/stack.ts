@@ -67,13 +67,22 @@ export class Stack {
   }
 }
 
-export function privateFrames(name: string, frameWords: number, length: number): Frames {
+function privateFrames(name: string, frameWords: number, length: number): Frames {
   // Without an initialiser, Tint zeroes a variable as its function starts, even if no lane reaches it.
   const declaration = statements`var ${name} = array<u32, ${length * frameWords}>();`;
   return {
     length,
     declaration: frameWords ? declaration : [],
     word: (frame, index) => expression`${name}[${affine(frame, frameWords, index)}]`
+  };
+}
+
+/** Frames whose words lie in an array each, so that one check of bounds serves all of a frame. */
+export function shortFrames(name: string, frameWords: number, length: number): Frames {
+  return {
+    ...privateFrames(name, frameWords, length),
+    word: (frame, index) =>
+      expression`${name}[${affine(expression`min(${frame}, ${length - 1})`, 1, index * length)}]`
   };
 }
 
