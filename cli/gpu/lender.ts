@@ -6,6 +6,8 @@ import {Loan} from "./loan.js";
 
 /** Each loan is a process with a device of its own. */
 const MAX_LOANS = 32;
+/** A process that was started for a page waits this long for the page to ask. */
+const SPARE_MS = 15_000;
 const TRY_AGAIN_LATER = 1013;
 const GONE = 4410;
 
@@ -18,6 +20,15 @@ export class Lender {
     // The fastest level already shrinks a profiler's trace several times over.
     perMessageDeflate: {zlibDeflateOptions: {level: 1}}
   });
+
+  #spare?: Loan;
+
+  /** Starts a process for a page that is loading, as opening a GPU takes most of a second. */
+  prepare(): void {
+    if (this.#spare) return;
+    const spare = (this.#spare = this.#start());
+    setTimeout(() => this.#spare === spare && spare.end(), SPARE_MS).unref();
+  }
 
   /** Takes a request that has been admitted. The page names its loan, to come back to it. */
   upgrade(request: IncomingMessage, stream: Duplex, head: Buffer, query: URLSearchParams): void {
@@ -33,7 +44,8 @@ export class Lender {
           `${MAX_LOANS} pages have the server's GPU: close one.`
         );
       }
-      this.#loans.set(id, new Loan(() => this.#loans.delete(id)));
+      this.#loans.set(id, this.#spare ?? this.#start());
+      this.#spare = undefined;
       this.#loans.get(id)!.attach(socket);
     });
   }
@@ -42,6 +54,15 @@ export class Lender {
   close(): void {
     for (const socket of this.#sockets.clients) socket.terminate();
     for (const loan of this.#loans.values()) loan.end();
+    this.#spare?.end();
+  }
+
+  #start(): Loan {
+    const loan: Loan = new Loan(() => {
+      if (this.#spare === loan) this.#spare = undefined;
+      for (const [id, other] of this.#loans) if (other === loan) this.#loans.delete(id);
+    });
+    return loan;
   }
 }
 

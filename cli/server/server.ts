@@ -52,6 +52,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
   const store = new NotebookStore(folder, new StateStore(stateFolder));
   const guard = new Guard(store.states.secret(store.folder));
   const handlers = serverHandlers(store, options);
+  const lender = new Lender();
 
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const url = new URL(`http://localhost${request.url}`);
@@ -59,6 +60,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     try {
       guard.admit(request, url, response);
       const route = findRoute(request.method!, url.pathname.slice(1));
+      if (options.gpu === "server" && url.pathname === "/" && get("notebook")) lender.prepare();
       if (!route) return await sendPage(request, url.pathname, response);
       const body = await readBody(request, routeOf(route).maxBytes);
       const reply = await answer(handlers, route, url.searchParams, body);
@@ -82,7 +84,6 @@ export async function startServer(options: ServerOptions): Promise<Server> {
       response.writeHead(status, {"Content-Type": "text/plain; charset=utf-8"}).end(message);
     });
   });
-  const lender = new Lender();
   server.on("upgrade", (request: IncomingMessage, stream: Duplex, head: Buffer) => {
     try {
       const url = new URL(`http://localhost${request.url}`);
