@@ -7,8 +7,8 @@ import {timeOnce} from "../device/timing.js";
 /** Windows resets a GPU that is busy with one submission for 2 s, and a page should not wait. */
 const SUBMISSION_MS = 100;
 const FIRST_PROBE = 1024;
-/** Other rays may take this many times as long as those that were timed. */
-const OTHER_RAYS = 4;
+/** Other rays may be far slower, so an earlier pace only sizes the first probe, and is divided by this. */
+const CAUTION = 16;
 /** Browsers round timestamps, so a time may be this long and read as nothing. */
 const LEAST_MS = 0.1;
 
@@ -53,9 +53,10 @@ async function itemsPerSubmission(
   jobFor: ShareJob,
   pace: Pace
 ): Promise<number> {
-  let safe = Math.max(FIRST_PROBE, Math.floor((pace.itemsPerSubmission ?? 0) / OTHER_RAYS));
-  for (let count = 0; safe < Math.min(total, most);) {
-    count = Math.min(safe, Math.max(FIRST_PROBE, 8 * count, Math.floor(safe / 4)));
+  const wanted = Math.min(total, most);
+  const guess = Math.floor(Math.min(pace.itemsPerSubmission ?? 0, 2 * wanted) / CAUTION);
+  let safe = FIRST_PROBE;
+  for (let count = Math.max(FIRST_PROBE, guess); safe < wanted;) {
     const ms = await scope.within((scope) => {
       const share = createShare(scope, 0, Math.floor(total / count), count);
       return probe(scope, withRecursionBound(scope, jobFor(share, count)));
@@ -63,6 +64,7 @@ async function itemsPerSubmission(
     safe = Math.max(safe, Math.floor((count * SUBMISSION_MS) / ms));
     pace.itemsPerSubmission = safe;
     if (ms > SUBMISSION_MS / 3) break;
+    count = Math.min(safe, Math.max(8 * count, Math.floor(safe / 4)));
   }
   return safe;
 }
