@@ -104,10 +104,16 @@ export class Recordings {
   async #standIn(): Promise<void> {
     const {engine} = this;
     if (await engine.gpu.findAdapter()) return;
+    const read = new Set(
+      [...engine.graph.cells.values()].flatMap(({inputs}) => [...inputs.keys()])
+    );
     const before = this.#standing;
     this.#standing = new Set();
     for (const [id, {inputs, outputs}] of engine.graph.cells) {
-      const values = outputs.map((name) => [name, this.#firstRows(name)] as const);
+      // A sweep's cell may have variables of its own, which nothing else misses.
+      const values = outputs
+        .map((name) => [name, this.#firstRows(name)] as const)
+        .filter(([name, rows]) => rows || read.has(name));
       if (inputs.has("sweep") && values.length > 0 && values.every(([, rows]) => rows)) {
         this.#standing.add(id);
         engine.standIn(id, new Map(values));

@@ -3,7 +3,8 @@ import {eventually, shareBrowser} from "../../test/editor.js";
 
 const browser = await shareBrowser();
 
-const SWEEP = `const runs = sweep({}, () => ["a", "b"].map((variant, i) => {
+const SWEEP = `const variants = ["a", "b"];
+const runs = sweep({}, () => variants.map((variant, i) => {
   return {variant, ms: 1 + i, msLow: 1 + i, msHigh: 1 + i, loads: n * (size === "full" ? 100 : 1)};
 }));`;
 const CELLS = [
