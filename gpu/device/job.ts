@@ -79,15 +79,12 @@ export async function run(scope: Scope, job: Job): Promise<void> {
 export async function runAhead(scope: Scope, {dispatches, reset}: Job): Promise<void> {
   const {device} = scope;
   for (const [turn, group] of groupIntoTurns(dispatches).entries()) {
-    await scope.turnAhead(() => {
-      for (const [index, dispatch] of group.entries()) {
-        const encoder = device.createCommandEncoder();
+    const start = (dispatch: Dispatch, index: number): Promise<void> =>
+      submit(device, (encoder) => {
         if (turn + index === 0) reset?.(encoder);
         encodeDispatch(device, encoder, dispatch);
-        device.queue.submit([encoder.finish()]);
-      }
-      return device.queue.onSubmittedWorkDone();
-    });
+      });
+    await scope.turnAhead(() => Promise.all(group.map(start)));
   }
   await checkDepth(scope, dispatches);
 }
