@@ -2,7 +2,7 @@
 // after each picked dispatch, and begun again with the same state.
 
 import {INTERFACES} from "../wire/interfaces.js";
-import {bytesOf} from "../wire/recorder.js";
+import {bytesOf} from "../bytes.js";
 import {type BufferRange, Writes} from "./buffer-cache.js";
 import type {CapturedBinding, CapturedDispatch, Digest} from "./format.js";
 import type {DeviceObjects, Resource, Slot, WatchedPipeline} from "./objects.js";

@@ -1,3 +1,4 @@
+import {bytesOf} from "../bytes.js";
 import {formatCount} from "../format.js";
 import type {Scope} from "./scope.js";
 
@@ -38,7 +39,7 @@ export function writeBuffer(
   data: ArrayBufferView,
   offset = 0
 ): void {
-  const bytes = new Uint8Array(data.buffer as ArrayBuffer, data.byteOffset, data.byteLength);
+  const bytes = bytesOf(data);
   const whole = bytes.length - (bytes.length % 4);
   for (let at = 0; at < whole; at += WRITE_BYTES) {
     if (at > 0) queue.submit([]);

@@ -1,3 +1,4 @@
+import {bytesOf} from "../bytes.js";
 import {getFloat16, setFloat16} from "@petamoriken/float16";
 import {type Layout, type Scalar, roundUp, runtimeArray} from "./layout.js";
 
@@ -179,11 +180,6 @@ function isPackedAs(layout: Layout, list: List): boolean {
   const {element} = layout;
   if (element.kind !== "scalar" || element.size < 4) return false;
   return list instanceof TYPED_ARRAYS[element.scalar as "u32"];
-}
-
-function bytesOf(value: ArrayBuffer | ArrayBufferView): Uint8Array {
-  if (value instanceof ArrayBuffer) return new Uint8Array(value);
-  return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
 }
 
 /**

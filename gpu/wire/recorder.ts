@@ -1,3 +1,4 @@
+import {bytesOf} from "../bytes.js";
 import {type Call, DEVICE, QUEUE, type Reference} from "./messages.js";
 
 /** Turns calls on a device and its objects into messages, in which objects go by number. */
@@ -41,12 +42,6 @@ export class Recorder {
     const members = Object.entries(value).filter(([, member]) => member !== undefined);
     return Object.fromEntries(members.map(([name, member]) => [name, this.copy(member)]));
   }
-}
-
-export function bytesOf(source: AllowSharedBufferSource): Uint8Array {
-  return ArrayBuffer.isView(source)
-    ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
-    : new Uint8Array(source);
 }
 
 function typeOf(array: ArrayBufferView): Uint8ArrayConstructor {

@@ -1,5 +1,5 @@
 import {MAX_MESSAGE_BYTES, PART_BYTES, partsOf} from "../messages.js";
-import {bytesOf} from "../recorder.js";
+import {bytesOf} from "../../bytes.js";
 import {extentOf} from "./attributes.js";
 
 type Methods = Pick<GPUQueue, "writeBuffer" | "writeTexture" | "copyExternalImageToTexture">;
