@@ -5,7 +5,7 @@ import type {Scope} from "../gpu/device/scope.js";
 import {time, timeBatch} from "../gpu/device/timing.js";
 import {readScene} from "../gpu/scene/read.js";
 import type {Scene} from "../gpu/scene/scene.js";
-import {DEFAULT_TREE} from "../gpu/trees/options.js";
+import {DEFAULT_TREE, treeDefaults} from "../gpu/trees/options.js";
 import {plocJob} from "../gpu/trees/builders/ploc.js";
 import type {RunStage} from "../gpu/trees/stages.js";
 import {sheetAsPly} from "./sheet.js";
@@ -105,7 +105,7 @@ export async function benchmarkBuildGrowth(scope: Scope): Promise<Row[]> {
 
 function timeStages(scope: Scope, scene: Scene): Promise<Record<string, number>> {
   return scope.within(async (scope) => {
-    const job = await plocJob(scope, scene, DEFAULT_TREE);
+    const job = await plocJob(scope, scene, treeDefaults({builder: "ploc"}));
     job.load(scene);
     const gpuMs = await timeBatch(scope, job, PACE);
     const stages = await time(scope, job);

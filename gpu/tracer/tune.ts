@@ -1,7 +1,7 @@
 import {run} from "../device/job.js";
 import type {Scope} from "../device/scope.js";
 import {timeTogether} from "../device/timing.js";
-import {DEFAULT_TREE, type TreeOptions} from "../trees/options.js";
+import {treeDefaults, type TreeOptions} from "../trees/options.js";
 import {layouts} from "../trees/layouts/layouts.js";
 import {Incompatible} from "../trees/parts.js";
 import type {Tree} from "../trees/tree.js";
@@ -113,7 +113,13 @@ function change(
   value: unknown
 ): Configuration | undefined {
   const traversal = Object.keys(tree.layout.traversals)[0];
-  const now = {...DEFAULT_TREE, ...DEFAULT_TRACE, traversal, ...options.tree, ...options.trace};
+  const now = {
+    ...treeDefaults(options.tree),
+    ...DEFAULT_TRACE,
+    traversal,
+    ...options.tree,
+    ...options.trace
+  };
   const layout = now.layout ?? now.kind;
   if (Reflect.get({...now, layout, kind: layout}, name) === value) return;
   if (name === "sorter" && now.sort === "none") return;

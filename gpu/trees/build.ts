@@ -5,7 +5,7 @@ import {chooseBuilder} from "./builders/builders.js";
 import {fromPacker} from "./layouts/from-packer.js";
 import {layouts} from "./layouts/layouts.js";
 import {usualPacketWidth} from "./layouts/packet-nodes.js";
-import {DEFAULT_TREE, TREE_RULES, type TreeOptions} from "./options.js";
+import {DEFAULT_TREE, TREE_RULES, treeDefaults, type TreeOptions} from "./options.js";
 import {choosePart, describeValue} from "./parts.js";
 import {PRIMITIVE_WORDS} from "./primitives.js";
 import {type RunStage, stagesOn} from "./stages.js";
@@ -32,11 +32,7 @@ export async function buildTree(
   if (!scene?.positions || !scene.bounds) {
     throw new TypeError(`buildTree takes a scene that loadScene gave, not ${describeValue(scene)}`);
   }
-  const defaults: TreeOptions = {
-    ...DEFAULT_TREE,
-    ...(given.split && {kind: "kd-ropes"}),
-    packetWidth: usualPacketWidth(scope.device)
-  };
+  const defaults = {...treeDefaults(given), packetWidth: usualPacketWidth(scope.device)};
   const options = checkOptions("buildTree", given, defaults, TREE_RULES);
   const {kind, layout: givenLayout = kind, builder, split, modules, ...settings} = options;
   const layout = choosePart("buildTree", LAYOUT, givenLayout);

@@ -7,6 +7,7 @@ import {buildTree} from "./build.js";
 import {runTask, WorkerPool} from "./workers.js";
 import {faultsOf} from "./fixtures/faults.js";
 import {GrowingHierarchy, MAX_DEPTH} from "./hierarchy.js";
+import {PRIMITIVE_COST} from "./leaves.js";
 import {DEFAULT_TREE} from "./options.js";
 import {stagesOn} from "./stages.js";
 import {plocJob} from "./builders/ploc.js";
@@ -51,6 +52,7 @@ describe.each([
   {kind: "bvh8", leafSize: 8, nodeOrder: "shuffled"},
   {kind: "bvh8", pairs: false, nodeOrder: "breadth-first"},
   {builder: "ploc"},
+  {builder: "ploc", reinsertionPasses: 0},
   {builder: "binned-sah"},
   {builder: "local-clustering", layout: "bvh4"},
   {builder: "median-split", layout: "bvh8"}
@@ -82,6 +84,7 @@ test("small soups keep every triangle, wherever reinsertion moves the root", asy
   for (let seed = 0; seed < 100; seed++) {
     const positions = randomTriangles(randomNumbers(seed), 2 + (seed % 20));
     expect((await inspect(positions, {})).faults).toEqual([]);
+    if (seed < 12) expect((await inspect(positions, {builder: "ploc"})).faults).toEqual([]);
   }
 });
 
@@ -149,8 +152,48 @@ test("both builders pair up a surface, and the GPU's tree costs little more", as
   expect(cpu.references / cpu.triangles).toBeLessThan(0.56);
   expect(gpu.references / gpu.triangles).toBeLessThan(0.6);
   expect(gpu.sahCost / cpu.sahCost).toBeGreaterThan(0.9);
-  expect(gpu.sahCost / cpu.sahCost).toBeLessThan(1.2);
+  expect(gpu.sahCost / cpu.sahCost).toBeLessThan(1.1);
 });
+
+test("each pass of reinsertion on the GPU lowers the cost, which its records bear out", async () => {
+  const positions = randomTriangles(randomNumbers(5), 1500);
+  const costs = [];
+  for (const reinsertionPasses of [0, 1, 6]) {
+    const options = {builder: "ploc", boxes: "full", reinsertionPasses};
+    const {buffers, statistics} = await buildTree(scope(), sceneOf(positions), options);
+    const floats = new Float32Array(await readBuffer(scope(), buffers.nodes));
+    const {cost, depth} = walkRecords(floats);
+    expect(statistics.sahCost / cost).toBeCloseTo(1, 3);
+    expect(statistics.depth).toBe(depth);
+    costs.push(cost);
+  }
+  expect(costs[1]).toBeLessThan(costs[0]);
+  expect(costs[2]).toBeLessThan(0.99 * costs[1]);
+});
+
+/** The SAH cost and depth of a bvh2 with full boxes. */
+function walkRecords(floats) {
+  const references = new Int32Array(floats.buffer);
+  const halves = (at, side) =>
+    [3 + 4 * side, 8 + 2 * side, 9 + 2 * side].map((i) => floats[at + i]);
+  const area = ([x, y, z]) => x * y + y * z + z * x;
+  let [sum, depth] = [0, 0];
+  (function visit(at, level) {
+    depth = Math.max(depth, level);
+    for (const side of [0, 1]) {
+      const child = references[at + 12 + side];
+      sum += area(halves(at, side)) * (child < 0 ? PRIMITIVE_COST : 1);
+      if (child > 0) visit(16 * child, level + 1);
+    }
+  })(16, 1);
+  const extent = (axis) => {
+    const ends = [0, 1].flatMap((side) =>
+      [-1, 1].map((sign) => floats[16 + 4 * side + axis] + sign * halves(16, side)[axis])
+    );
+    return (Math.max(...ends) - Math.min(...ends)) / 2;
+  };
+  return {cost: 1 + sum / area([0, 1, 2].map(extent)), depth};
+}
 
 test("the GPU's build can be run again, as timing it does", async () => {
   const scene = sceneOf(meshes["one triangle"]);

@@ -16,7 +16,7 @@ export interface TreeSettings extends BvhLayout, KdOptions {
   pairs: boolean;
   /** Whether a BVH may cut a primitive in two, where that parts overlapping children. */
   spatialSplits: boolean;
-  /** How many times a BVH's largest nodes are moved to better places. */
+  /** How many times a BVH's nodes are moved to better places: 2 unless given, or 6 on the GPU. */
   reinsertionPasses: number;
 }
 
@@ -24,7 +24,7 @@ export interface TreeOptions extends TreeSettings {
   layout?: TreeKind | Packer;
   /** Another name for `layout`. */
   kind: TreeKind | Packer;
-  /** "sah" builds on the CPU. "ploc" builds a bvh2 on the GPU, and heeds only `pairs` and `boxes`. */
+  /** "sah" builds on the CPU. "ploc" builds a bvh2 on the GPU, and heeds `pairs`, `boxes` and `reinsertionPasses`. */
   builder: keyof typeof builders | BuilderFunction;
   /** Where a kd-tree's cells are cut. */
   split?: keyof typeof splitRules | SplitRule;
@@ -48,6 +48,16 @@ export const DEFAULT_TREE: TreeOptions = {
   emptyBonus: 0.2,
   optimiseRopes: true
 };
+
+/** The defaults, of which some follow from the options that are given. */
+export function treeDefaults({split, builder}: Partial<TreeOptions>): TreeOptions {
+  return {
+    ...DEFAULT_TREE,
+    ...(split && {kind: "kd-ropes"}),
+    // Its passes are cheap, and later ones gain little.
+    ...(builder === "ploc" && {reinsertionPasses: 6})
+  };
+}
 
 export const TREE_RULES: Rules<TreeOptions> = {
   layout: "any",

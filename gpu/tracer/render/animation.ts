@@ -26,7 +26,8 @@ export async function movingTree(
   if (typeof animate !== "function") {
     throw new TypeError("viewport: animate must be a function (seconds) => mesh");
   }
-  const job = await plocJob(scope, scene, DEFAULT_TREE);
+  // A tree that serves for one frame does not repay reinsertion.
+  const job = await plocJob(scope, scene, {...DEFAULT_TREE, reinsertionPasses: 0});
   const tree = treeOf(scope, scene, DEFAULT_TREE, job);
   const {words, starts} = surfacesOf(scope, tree);
 

@@ -27,9 +27,12 @@ const RADIUS = 16;
 const PAIRING_ROUNDS = 3;
 /** The size of `Cluster` in shaders/build/cluster.wesl. */
 const CLUSTER_BYTES = 48;
+/** The size of `Child` in shaders/build/children.wesl. */
+const CHILD_WORDS = 8;
 const PRIMITIVE_BYTES = 4 * PRIMITIVE_WORDS;
 
-type PlocOptions = Pick<TreeOptions, "pairs" | "boxes"> & Partial<Pick<TreeOptions, "modules">>;
+type PlocOptions = Pick<TreeOptions, "pairs" | "boxes"> &
+  Partial<Pick<TreeOptions, "modules" | "reinsertionPasses">>;
 
 /** The job that builds a tree. Its buffers have room for a primitive for every triangle. */
 export interface PlocJob extends Job {
@@ -56,7 +59,13 @@ export async function ploc({scope, scene, layout, settings, modules}: BuildReque
   const options = {...settings, modules};
   const {device} = scope;
   const make = (scratch: Scope): Promise<PlocJob> => plocJob(scratch, scene, options);
-  const key = [scene.positions.length, settings.pairs, settings.boxes, modules];
+  const key = [
+    scene.positions.length,
+    settings.pairs,
+    settings.boxes,
+    settings.reinsertionPasses,
+    modules
+  ];
   return jobs.use(scope, key, make, async (job) => {
     const [count, root] = await scope.turn(() => {
       job.load(scene);
@@ -116,7 +125,7 @@ export function treeOf(
   };
 }
 
-/** Makes the job of a build. Its stages are "pair", if asked for, "sort" and "cluster". */
+/** Makes the job of a build. Its stages are "pair", "sort", "cluster" and "reinsert", as asked for. */
 export async function plocJob(scope: Scope, scene: Scene, options: PlocOptions): Promise<PlocJob> {
   const triangles = scene.positions.length / 9;
   const room = Math.max(1, triangles);
@@ -163,13 +172,36 @@ export async function plocJob(scope: Scope, scene: Scene, options: PlocOptions):
     return {stage, kernel, bindings: {...shared, ...own}, workgroups};
   }
 
+  async function reinsertion(passes: number, root: GPUBuffer): Promise<Dispatch[]> {
+    const nodes = room + 1;
+    const children = createBuffer(scope, "children", 2 * 4 * CHILD_WORDS * nodes);
+    const own = {
+      root,
+      children,
+      words: children,
+      parents: createBuffer(scope, "parents", 4 * nodes),
+      locks: createBuffer(scope, "locks", 2 * 4 * nodes),
+      arrivals: createBuffer(scope, "arrivals", 4 * CHILD_WORDS * nodes),
+      plans: createBuffer(scope, "plans", 16 * nodes)
+    };
+    const [unpack, refit, search, reinsert, pack] = await Promise.all([
+      step("reinsert", "reinsert.unpack", 2 * nodes, own),
+      step("reinsert", "refit", 2 * CHILD_WORDS * nodes, own),
+      step("reinsert", "reinsert.search", nodes, own),
+      step("reinsert", "reinsert.reinsert", nodes, own),
+      step("reinsert", "reinsert.pack", 2 * nodes, own)
+    ]);
+    const rounds = Array.from({length: passes}, () => [search, reinsert, refit]);
+    return [unpack, refit, ...rounds.flat(), pack];
+  }
+
   const dispatches: Dispatch[] = [];
   if (options.pairs) {
     dispatches.push(await step("pair", "pairs.findNeighbours", 3 * room));
     const round = [await step("pair", "pairs.wish", room), await step("pair", "pairs.agree", room)];
     for (let i = 0; i < PAIRING_ROUNDS; i++) dispatches.push(...round);
   }
-  const {items, count, edges, across, partners, leaves} = shared;
+  const {items, count, edges, across, partners, leaves, records} = shared;
   const sort = await radixSort(scope, {items, count, bits: 32, stage: "sort", modules});
   dispatches.push(
     await step("sort", "leaves.list", room),
@@ -185,11 +217,16 @@ export async function plocJob(scope: Scope, scene: Scene, options: PlocOptions):
     dispatches.push({...merge, bindings, workgroups: workgroupsFor(blocks, 1)});
     given = kept;
   }
+  if (options.reinsertionPasses) {
+    dispatches.push(...(await reinsertion(options.reinsertionPasses, given)));
+  }
   return {
     dispatches,
     reset: (encoder) =>
-      [edges, across, partners, count, leaves].forEach((used) => encoder.clearBuffer(used)),
-    nodes: shared.records,
+      [edges, across, partners, count, leaves, records].forEach((used) =>
+        encoder.clearBuffer(used)
+      ),
+    nodes: records,
     primitives: shared.placed,
     count,
     root: given,
