@@ -12,13 +12,15 @@ struct warpbook_Trace {
   // The workgroups of the launch's earlier dispatches.
   before: u32,
   lanes: u32,
-  // This many workgroups share their places in `work`.
+  // This many workgroups share their entry in the census.
   fold: u32,
   // Where a loop that does not end is reported.
   @size(28) stopped: atomic<u32>,
-  // The census. For every warp, sampled or not: the events of all its lanes, those of its busiest
-  // lane, and the arms that they took.
-  work: array<array<atomic<u32>, 3>, 0x40000>,
+  // For every workgroup, sampled or not: the events of all its lanes, those of its warps' busiest
+  // lanes, and the arms that they took.
+  census: array<array<atomic<u32>, 3>, 0x40000>,
+  // For every warp, the events of its busiest lane so far. The host does not read them.
+  busiest: array<atomic<u32>, 0x40000>,
   // For each 32 workgroups, a bit for each that is sampled and how many are before them. Then chunks.
   words: array<u32>,
 }
@@ -35,11 +37,14 @@ var<private> warpbook_arms: u32;
 // A hash of the probes passed, in order, which the replay must arrive at too.
 var<private> warpbook_path: u32;
 
+fn warpbook_warpsEach() -> u32 {
+  return (warpbook_trace.workgroupSize + warpbook_trace.lanes - 1u) / warpbook_trace.lanes;
+}
+
 fn warpbook_begin(x: u32, y: u32, z: u32, local: u32) {
   let inGrid = x + warpbook_trace.workgroupsX * (y + warpbook_trace.workgroupsY * z);
   let group = warpbook_trace.before + inGrid;
-  let warpsEach = (warpbook_trace.workgroupSize + warpbook_trace.lanes - 1u) / warpbook_trace.lanes;
-  warpbook_warp = group / warpbook_trace.fold * warpsEach + local / warpbook_trace.lanes;
+  warpbook_warp = group / warpbook_trace.fold * warpbook_warpsEach() + local / warpbook_trace.lanes;
   let entry = group / 32u * 2u;
   let sampled = warpbook_trace.words[entry] << (31u - group % 32u);
   if (sampled >= 0x80000000u) {
@@ -97,7 +102,11 @@ fn warpbook_end() {
   if (warpbook_at != 0u) {
     warpbook_trace.words[warpbook_at] = warpbook_path;
   }
-  atomicAdd(&warpbook_trace.work[warpbook_warp][0], warpbook_events + 1u);
-  atomicMax(&warpbook_trace.work[warpbook_warp][1], warpbook_events + 1u);
-  atomicOr(&warpbook_trace.work[warpbook_warp][2], warpbook_arms);
+  let events = warpbook_events + 1u;
+  let entry = warpbook_warp / warpbook_warpsEach();
+  let before = atomicMax(&warpbook_trace.busiest[warpbook_warp], events);
+  atomicAdd(&warpbook_trace.census[entry][0], events);
+  // The rises of a maximum add up to it, in whatever order the lanes end.
+  atomicAdd(&warpbook_trace.census[entry][1], events - min(before, events));
+  atomicOr(&warpbook_trace.census[entry][2], warpbook_arms);
 }

@@ -9,14 +9,15 @@ import {type Census, type Extent, pickEvenly, Strata, type Weighed} from "./samp
 
 /** As in `probes.wgsl`. */
 export const CHUNK_WORDS = 32;
-const WORK_SLOTS = 1 << 18;
-const SLOT_WORDS = 3;
-const WORK_AT = 64;
+const WARP_SLOTS = 1 << 18;
+const ENTRY_WORDS = 3;
+const CENSUS_AT = 64;
+const BUSIEST_AT = CENSUS_AT + 4 * ENTRY_WORDS * WARP_SLOTS;
 const GRID_AT = 16;
 const STOPPED_WORD = 9;
 
 const CHUNK_BYTES = 4 * CHUNK_WORDS;
-const HEADER_BYTES = WORK_AT + 4 * SLOT_WORDS * WORK_SLOTS;
+const HEADER_BYTES = BUSIEST_AT + 4 * WARP_SLOTS;
 
 /** The whole of a dispatch runs, however little of it is traced. */
 const MAX_INVOCATIONS = 2 ** 31;
@@ -175,8 +176,9 @@ export class TraceRecorder {
     const buffer = this.#buffer;
     const capacity = (size - HEADER_BYTES) / CHUNK_BYTES;
     const warpsEach = Math.ceil(workgroupSize / lanes);
-    const fold = Math.ceil(workgroups / Math.floor(WORK_SLOTS / warpsEach));
-    const workBytes = 4 * SLOT_WORDS * Math.ceil(workgroups / fold) * warpsEach;
+    const fold = Math.ceil(workgroups / Math.floor(WARP_SLOTS / warpsEach));
+    const entries = Math.ceil(workgroups / fold);
+    const censusBytes = 4 * ENTRY_WORDS * entries;
     const firstChunk = tableChunks(workgroups);
     const taken = firstChunk + sample.length * workgroupSize;
     const fields = [taken, capacity, firstChunk, workgroupSize, 0, 0, 0, lanes, fold, 0];
@@ -185,22 +187,25 @@ export class TraceRecorder {
     for (const [index, {dispatch, grid, before}] of parts.entries()) {
       device.queue.writeBuffer(buffer, GRID_AT, Uint32Array.of(grid[0], grid[1], before));
       const encoder = device.createCommandEncoder();
-      if (index === 0) encoder.clearBuffer(buffer, WORK_AT, workBytes);
+      if (index === 0) {
+        encoder.clearBuffer(buffer, CENSUS_AT, censusBytes);
+        encoder.clearBuffer(buffer, BUSIEST_AT, 4 * entries * warpsEach);
+      }
       const bindings = {...dispatch.bindings, warpbook_trace: buffer};
       encodeDispatch(device, encoder, {...dispatch, kernel, bindings});
       device.queue.submit([encoder.finish()]);
     }
     const early = foreseen && Math.min(roundUp(foreseen.bytes, CHUNK_BYTES), size - HEADER_BYTES);
     const [headerBytes, read] = await Promise.all([
-      readBuffer(scope, buffer, {size: WORK_AT + (foreseen ? 0 : workBytes)}),
+      readBuffer(scope, buffer, {size: CENSUS_AT + (foreseen ? 0 : censusBytes)}),
       early ? readBuffer(scope, buffer, {offset: HEADER_BYTES, size: early}) : undefined
     ]);
     const header = new Uint32Array(headerBytes);
     checkLoopsEnded(module, header[STOPPED_WORD], maxIterations);
     const [used] = header;
-    const work = header.subarray(WORK_AT / 4);
+    const census = header.subarray(CENSUS_AT / 4);
     return {
-      strata: foreseen?.strata ?? new Strata(censusOf(work, {workgroups, fold}, warpsEach)),
+      strata: foreseen?.strata ?? new Strata(censusOf(census, workgroups, fold)),
       read,
       firstChunk,
       usedBytes: used * CHUNK_BYTES,
@@ -251,19 +256,14 @@ function tableOf(sample: number[], workgroups: number): Uint32Array<ArrayBuffer>
   return table;
 }
 
-function censusOf(
-  work: Uint32Array,
-  {workgroups, fold}: Pick<Census, "workgroups" | "fold">,
-  warpsEach: number
-): Census {
-  const length = Math.ceil(workgroups / fold);
-  const [events, busiest] = [new Float64Array(length), new Float64Array(length)];
-  const arms = new Uint32Array(length);
-  for (let slot = 0; slot < length * warpsEach; slot++) {
-    const entry = Math.floor(slot / warpsEach);
-    events[entry] += work[SLOT_WORDS * slot] / Math.min(fold, workgroups - entry * fold);
-    busiest[entry] += work[SLOT_WORDS * slot + 1];
-    arms[entry] |= work[SLOT_WORDS * slot + 2];
-  }
-  return {workgroups, fold, events, busiest, arms};
+function censusOf(words: Uint32Array, workgroups: number, fold: number): Census {
+  const length = words.length / ENTRY_WORDS;
+  const size = (entry: number): number => Math.min(fold, workgroups - entry * fold);
+  return {
+    workgroups,
+    fold,
+    events: new Float64Array(length).map((_, entry) => words[ENTRY_WORDS * entry] / size(entry)),
+    busiest: new Float64Array(length).map((_, entry) => words[ENTRY_WORDS * entry + 1]),
+    arms: new Uint32Array(length).map((_, entry) => words[ENTRY_WORDS * entry + 2])
+  };
 }
