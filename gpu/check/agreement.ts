@@ -55,6 +55,18 @@ export async function compareJobs(scope: Scope, jobs: [string, Job][]): Promise<
   return comparer.compare(...second);
 }
 
+/** Whether jobs that have all run are known not to differ from their first rivals, with no output read back. */
+export async function agreeOnGpu(jobs: Job[]): Promise<boolean> {
+  async function agrees(job: Job): Promise<boolean> {
+    const first = jobs.find(({answer}) => areRivals(answer, job.answer))!;
+    if (!job.answer || job === first) return true;
+    // Copies of a job write to one buffer, which now holds only the last one's output.
+    if (jobs.some((other) => other !== job && other.answer === job.answer)) return false;
+    return (await job.answer.agreesWith?.(first)) ?? false;
+  }
+  return (await Promise.all(jobs.map(agrees))).every(Boolean);
+}
+
 function named(numbers: Numbers, what: string): Outputs {
   const isFlat = (it: unknown): it is ArrayLike<number> =>
     (Array.isArray(it) || ArrayBuffer.isView(it)) && typeof (Reflect.get(it, 0) ?? 0) === "number";

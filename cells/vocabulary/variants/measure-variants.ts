@@ -1,5 +1,5 @@
-import {type AgreementOptions, JobComparer} from "../../../gpu/check/agreement.js";
-import type {Job} from "../../../gpu/device/job.js";
+import {type AgreementOptions, agreeOnGpu, JobComparer} from "../../../gpu/check/agreement.js";
+import {type Job, runAhead} from "../../../gpu/device/job.js";
 import type {Scope} from "../../../gpu/device/scope.js";
 import {type StageTime, timeTogether} from "../../../gpu/device/timing.js";
 import {type Measurement, measurement} from "../../../gpu/profile/measure.js";
@@ -46,11 +46,16 @@ async function compareAll<J extends Job>(
   jobs: Record<string, J>,
   options: VariantOptions<J>
 ): Promise<Agreement[]> {
-  const {compare = true, read, reference} = options;
+  const {compare = true, read, reference, tolerance, outliers} = options;
   if (!compare) return [];
   const all = Object.values(jobs);
   if (!read && !reference && all.every((job) => checkedJobs.has(job))) {
     return all.map(() => ({agrees: true}));
+  }
+  const asUsual = [read, reference, tolerance, outliers].every((it) => it === undefined);
+  if (asUsual && all.every(({answer}) => answer?.agreesWith)) {
+    for (const job of all) await runAhead(scope, job);
+    if (await agreeOnGpu(all)) return all.map((job) => (hasRival(job, all) ? {agrees: true} : {}));
   }
   const comparer = new JobComparer(scope, options);
   const agreements: Agreement[] = [];

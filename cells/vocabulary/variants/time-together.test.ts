@@ -5,6 +5,7 @@ import {buildTree} from "../../../gpu/trees/build.js";
 import {shaders} from "../../../shaders/shaders.js";
 import {randomNumbers, randomRays, randomTriangles, sceneOf} from "../../../test/scenes.js";
 import {useScope} from "../../../test/scope.js";
+import {measureVariants} from "./measure-variants.js";
 import {timeTogether} from "./time-together.js";
 
 const scope = useScope();
@@ -36,6 +37,9 @@ test.for([false, true])("traces that agree are not read back (any hit: %s)", asy
   );
   const read = vi.spyOn(second.answer, "read");
   expect((await timeTogether(scope(), [first, second]))[1][0].differs).toBeUndefined();
+  const measure = async (jobs) => (await measureVariants(scope(), jobs, {stages: []}))[1];
+  expect((await measure({first, second})).agrees).toBe(true);
   expect(read).not.toHaveBeenCalled();
   expect((await timeTogether(scope(), [first, wrong]))[1][0].differs).toContain("values differ");
+  expect((await measure({first, wrong})).agrees).toBe(false);
 });

@@ -1,8 +1,8 @@
-import {JobComparer} from "../../../gpu/check/agreement.js";
+import {agreeOnGpu, JobComparer} from "../../../gpu/check/agreement.js";
 import type {Job} from "../../../gpu/device/job.js";
 import type {Scope} from "../../../gpu/device/scope.js";
 import {type StageTime, timeTogether as timeAll} from "../../../gpu/device/timing.js";
-import {areRivals, hasRival} from "../../../gpu/variants/comparer.js";
+import {hasRival} from "../../../gpu/variants/comparer.js";
 
 /**
  * Times several jobs in alternation, so that a drifting clock favours none of them. Those that trace
@@ -13,7 +13,7 @@ export async function timeTogether(
   jobs: Job[]
 ): Promise<(StageTime & {differs?: string})[][]> {
   const times = await timeAll(scope, jobs);
-  if ((await Promise.all(jobs.map((job) => isCleared(job, jobs)))).every(Boolean)) return times;
+  if (await agreeOnGpu(jobs)) return times;
   const comparer = new JobComparer(scope);
   for (const [index, job] of jobs.entries()) {
     if (!job.answer || !hasRival(job, jobs)) continue;
@@ -21,13 +21,4 @@ export async function timeTogether(
     if (differs) times[index] = times[index].map((row) => ({...row, differs}));
   }
   return times;
-}
-
-/** Whether a job is known not to differ from its first rival, with no output read back. */
-async function isCleared(job: Job, jobs: Job[]): Promise<boolean> {
-  const first = jobs.find(({answer}) => areRivals(answer, job.answer))!;
-  if (!job.answer || job === first) return true;
-  // Copies of a job write to one buffer, which now holds only the last one's output.
-  if (jobs.some((other) => other !== job && other.answer === job.answer)) return false;
-  return (await job.answer.agreesWith?.(first)) ?? false;
 }
