@@ -1,4 +1,4 @@
-import {createBuffer, readBuffer} from "../device/buffers.js";
+import {createBuffer, readBuffer, writeBuffer} from "../device/buffers.js";
 import {type Binding, type Job, run, submit} from "../device/job.js";
 import {compileTree} from "../device/kernel.js";
 import {recursionBindings} from "../device/recursion.js";
@@ -180,7 +180,7 @@ class ReplayMemory {
       const [offset, size] = [range.offset - base, bytesOf(range).length];
       // Immediate data is read as a uniform, whose type may be padded.
       this.bindings.set(range, group === undefined ? {buffer} : {buffer, offset, size});
-      scope.device.queue.writeBuffer(buffer, offset, bytesOf(range));
+      writeBuffer(scope.device, buffer, bytesOf(range), offset);
       if (!after) continue;
       const initial = createBuffer(scope, `${name}, at first`, bytesOf(range));
       this.resets.push((encoder) => encoder.copyBufferToBuffer(initial, 0, buffer, offset, size));
