@@ -54,7 +54,8 @@ export default defineConfig({
   plugins: [withoutKitCompilers(), dracoWithoutFiles(), noteBundled()],
   worker: {
     format: "es",
-    rolldownOptions: {output: KEEP_CONSTANTS},
+    // A worker's imports would come one round trip after another.
+    rolldownOptions: {output: {...KEEP_CONSTANTS, codeSplitting: false}},
     plugins: () => [dracoWithoutFiles(), noteBundled()]
   },
   environments: {

@@ -3,11 +3,15 @@ import type {Pixels} from "../../gpu/device/remote.js";
 /** A busy 720p frame is then about 150 kB, and a 50 Mbit/s link carries 40 a second. */
 const JPEG_QUALITY = 60;
 
+// It loads while the GPU opens, and a failure is reported when a picture is first asked for.
+const loading = import("sharp");
+loading.catch(() => {});
+
 export async function encodeImage(
   {buffer, width, height}: Pixels,
   lossless: boolean
 ): Promise<Uint8Array> {
-  const [{default: sharp}] = await Promise.all([import("sharp"), buffer.mapAsync(GPUMapMode.READ)]);
+  const [{default: sharp}] = await Promise.all([loading, buffer.mapAsync(GPUMapMode.READ)]);
   const rows = new Uint8Array(buffer.getMappedRange().slice(0));
   const image = sharp(rows, {raw: {width, height, channels: 4}});
   const encoded = lossless

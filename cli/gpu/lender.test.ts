@@ -93,19 +93,23 @@ test("where Dawn cannot load or finds no adapter, the page is told why", async (
   await expect(borrow()).rejects.toThrow(/cannot load here.*glibc 2.34/);
 });
 
-test("with the server's GPU chosen, a page gets the process that its loading started", async () => {
+test("with the server's GPU chosen, a page gets a process that was started before it asked", async () => {
+  const before = gpuProcesses();
+  const started = () => gpuProcesses().filter((id) => !before.includes(id));
   const eager = await startServer({folder, gpu: "server"});
   onTestFinished(() => eager.close());
   const page = eager.url("shipped:ray-tracer.html");
-  const before = gpuProcesses();
-  const started = () => gpuProcesses().filter((id) => !before.includes(id));
+  async function takeSpare() {
+    const early = started();
+    expect(early).toHaveLength(1);
+    const {scope} = await borrow(page);
+    expect(started()).toEqual(early);
+    scope.device.destroy();
+    await vi.waitFor(() => expect(started()).toEqual([]), 10_000);
+  }
+  await takeSpare();
   await fetch(page.replace(/token=\w+/, "token=wrong"));
   expect(started()).toEqual([]);
   await fetch(page);
-  const early = started();
-  expect(early).toHaveLength(1);
-  const {scope} = await borrow(page);
-  expect(started()).toEqual(early);
-  scope.device.destroy();
-  await vi.waitFor(() => expect(started()).toEqual([]), 10_000);
+  await takeSpare();
 });

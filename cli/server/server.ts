@@ -106,6 +106,7 @@ export async function startServer(options: ServerOptions): Promise<Server> {
     }
   });
   await once(server.listen(port, "127.0.0.1"), "listening");
+  if (options.gpu === "server") lender.prepare();
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   return {
     url: (notebook) =>

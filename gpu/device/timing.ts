@@ -68,9 +68,9 @@ async function timeHere(scope: Scope, jobs: Job[], quick: boolean): Promise<Stag
     for (const [index, job] of jobs.entries()) {
       const runs = await timeRuns(scope, job, runsPerSample[index]);
       samples[index].push(runs[0].map((_, stage) => sum(runs.map((r) => r[stage])) / runs.length));
+      if (!quick) lastTimed.set(scope.gpu, performance.now());
     }
   }
-  if (!quick) lastTimed.set(scope.gpu, performance.now());
   return jobs.map((job, index) =>
     stagesOf(job).map((stage, column) => {
       const sorted = samples[index].map((sample) => sample[column]).sort((a, b) => a - b);

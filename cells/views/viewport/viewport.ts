@@ -30,7 +30,7 @@ const STILL_MS = 200;
 /** A report waits for no more samples than this. */
 const SNAPSHOT_SAMPLES = 32;
 /** A remote GPU is asked for this many more frames while one is on its way, to hide the link. */
-const FRAMES_AHEAD = 2;
+const FRAMES_AHEAD = 3;
 /** A frame is made smaller if it would take longer than this. */
 const PATIENCE_MS = {first: 1000, moving: 40};
 

@@ -17,16 +17,45 @@ export interface Surfaces {
   emittedPower: number;
 }
 
+interface Uploaded {
+  surfaces: Surfaces;
+  scene: Scene;
+  /** As they were then, in JSON. */
+  materials: string;
+}
+
 /** By a tree's buffers. Surfaces are uploaded once, so that an edit of a kernel sends no triangles. */
-const kept = new WeakMap<Tree["buffers"], {surfaces: Surfaces; scene: Scene; materials: string}>();
+const kept = new WeakMap<Tree["buffers"], Uploaded>();
 
 export function surfacesOf(scope: Scope, {scene, buffers, scope: owner}: Tree): Surfaces {
-  const materials = JSON.stringify(scene.materials);
-  const found = kept.get(buffers) ?? {surfaces: uploadSurfaces(owner, scene), scene, materials};
+  const found = kept.get(buffers) ?? upload(owner, scene);
   kept.set(buffers, found);
   // A cell may have changed a material in place, or copied the tree to give it another scene.
-  const same = found.scene === scene && found.materials === materials;
+  const same = found.scene === scene && found.materials === JSON.stringify(scene.materials);
   return same ? found.surfaces : uploadSurfaces(scope, scene);
+}
+
+/** Sends a scene's surfaces while its tree is being built, when a link would be idle. */
+export async function sendSurfacesDuring(
+  building: Promise<Tree>,
+  scope: Scope,
+  scene: Scene
+): Promise<Tree> {
+  // If they cannot be sent, that is for whatever first needs them to say.
+  const sending = Promise.resolve()
+    .then(() => upload(scope, scene))
+    .catch(() => undefined);
+  const [tree, uploaded] = await Promise.all([building, sending]);
+  if (uploaded) kept.set(tree.buffers, uploaded);
+  return tree;
+}
+
+function upload(scope: Scope, scene: Scene): Uploaded {
+  return {
+    surfaces: uploadSurfaces(scope, scene),
+    scene,
+    materials: JSON.stringify(scene.materials)
+  };
 }
 
 function uploadSurfaces(scope: Scope, scene: Scene): Surfaces {
