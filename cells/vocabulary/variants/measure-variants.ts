@@ -53,7 +53,7 @@ async function compareAll<J extends Job>(
     return all.map(() => ({agrees: true}));
   }
   const asUsual = [read, reference, tolerance, outliers].every((it) => it === undefined);
-  if (asUsual && all.every(({answer}) => answer?.agreesWith)) {
+  if (asUsual && all.every(({answer}) => answer && "agreesWith" in answer)) {
     for (const job of all) await runAhead(scope, job);
     if (await agreeOnGpu(all)) return all.map((job) => (hasRival(job, all) ? {agrees: true} : {}));
   }
