@@ -22,7 +22,8 @@ export function laneColors(
   const every = Math.ceil(warps.length / SURVEYED_WARPS);
   const runs = warps.filter((_, index) => index % every === 0).map((warp) => warp.steps());
   const steps = runs.flat();
-  const trunk = trunkOf(steps, runs.length);
+  const visits = joinVisits(steps);
+  const trunk = trunkOf(visits, runs.length);
   const names = {
     call: ({calls}: WarpStep) =>
       trunk.every((name, depth) => calls[depth] === name)
@@ -33,7 +34,9 @@ export function laneColors(
   };
   const whole = work(steps);
   const parts = (key: ColorBy): WarpStep[][] =>
-    ranked(groups(steps, names[key])).filter((part) => work(part) >= LEAST_SHARE * whole);
+    ranked(groups(key === "line" ? steps : visits, names[key])).filter(
+      (part) => work(part) >= LEAST_SHARE * whole
+    );
   by ??= parts("call").length > 1 ? "call" : "line";
   const nameOf = names[by];
   const labels = parts(by)
@@ -44,6 +47,17 @@ export function laneColors(
     swatches: [...swatches, OTHER],
     labelOf: (step) => (swatches.find(({label}) => label === nameOf(step)) ?? OTHER).label
   };
+}
+
+/** Joins the steps between one call or return and the next, which leaves far fewer to sort. */
+function joinVisits(steps: WarpStep[]): WarpStep[] {
+  const visits: WarpStep[] = [];
+  for (const step of steps) {
+    const last = visits.at(-1);
+    if (last?.calls === step.calls) last.instructions += step.instructions;
+    else visits.push({...step});
+  }
+  return visits;
 }
 
 /** The chain of calls to where the work splits: past each that has nearly all of it, or most in one go. */
@@ -64,7 +78,8 @@ function trunkOf(steps: WarpStep[], warps: number): string[] {
 }
 
 function ranked(parts: WarpStep[][]): WarpStep[][] {
-  return parts.toSorted((a, b) => work(b) - work(a));
+  const works = new Map(parts.map((part) => [part, work(part)]));
+  return parts.toSorted((a, b) => works.get(b)! - works.get(a)!);
 }
 
 function work(steps: WarpStep[]): number {

@@ -92,7 +92,11 @@ export class Warp {
         for (const step of stretch.steps) {
           if (step.kind === "call")
             calls = step.enters ? [...calls, step.enters] : calls.slice(0, -1);
-          else steps.push({...this.#line(step), lanes, instructions: step.instructions, calls});
+          else {
+            const {shader, line} = this.#context.placeOf(step);
+            const {instructions} = step;
+            steps.push({shader, line, function: step.function, lanes, instructions, calls});
+          }
         }
       },
       access() {}
@@ -112,7 +116,7 @@ export class Warp {
         const {name: buffer, space} = variable;
         const start = space === "storage" ? offsets[buffer] : 0;
         for (const {offset, width} of access.pieces) {
-          const addresses = Array.from<number | undefined>({length: this.#trace.lanes});
+          const addresses = Array<number | undefined>(this.#trace.lanes).fill(undefined);
           for (const lane of lanes) addresses[lane] = start + offset + byLane[lane];
           const {warp} = this;
           requests.push({
