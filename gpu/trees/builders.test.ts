@@ -80,6 +80,17 @@ test("builds of one size on the GPU, in turn or at once, each hold their own tri
   expect(await Promise.all([3, 4].map(build))).toEqual([[], []]);
 });
 
+test("the GPU builds the same bytes each time, even where keys tie and edges are crowded", async () => {
+  const parts = [sphere(120), meshes["a fan on one edge"], sphere(120)];
+  const scene = sceneOf(Float32Array.from(parts.flatMap((part) => [...part])));
+  async function build() {
+    const {buffers} = await buildTree(scope(), scene, {builder: "ploc", reinsertionPasses: 2});
+    const read = Object.values(buffers).map((buffer) => readBuffer(scope(), buffer));
+    return Buffer.concat((await Promise.all(read)).map((bytes) => Buffer.from(bytes)));
+  }
+  expect((await build()).equals(await build())).toBe(true);
+});
+
 test("small soups keep every triangle, wherever reinsertion moves the root", async () => {
   for (let seed = 0; seed < 100; seed++) {
     const positions = randomTriangles(randomNumbers(seed), 2 + (seed % 20));

@@ -3,7 +3,7 @@
 import constants::{PADDING, PRIMITIVE_COST};
 import package::build::cluster::Cluster;
 import package::build::mesh::{
-  Bounds, around, boundsOf, cornerAt, halfArea, hasArea, nextCorner, triangleCount,
+  Bounds, NONE, around, boundsOf, cornerAt, halfArea, hasArea, nextCorner, triangleCount,
 };
 import package::geometry::ray::largest;
 import package::share::flatIndex;
@@ -48,14 +48,19 @@ fn tipsOf(triangle: u32) -> vec2u {
 @compute @workgroup_size(256)
 fn list(@builtin(global_invocation_id) id: vec3u) {
   let triangle = flatIndex(id, 256);
-  if (triangle >= triangleCount || !hasArea(triangle)) {
+  if (triangle >= triangleCount) {
     return;
   }
+  // Every triangle is listed in its place, so that equal keys always come in one order. Those that
+  // lead no primitive are sorted to the end.
+  var key = NONE;
   let second = tipsOf(triangle).y / 3;
-  if (second >= triangle) {
+  if (second >= triangle && hasArea(triangle)) {
     let bounds = around(boundsOf(triangle), boundsOf(second));
-    items[atomicAdd(&count, 1)] = vec2u(mortonKey(0.5 * bounds.low + 0.5 * bounds.high), triangle);
+    key = min(mortonKey(0.5 * bounds.low + 0.5 * bounds.high), NONE - 1);
+    atomicAdd(&count, 1);
   }
+  items[triangle] = vec2u(key, triangle);
 }
 
 @compute @workgroup_size(256)

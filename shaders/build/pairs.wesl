@@ -7,7 +7,7 @@ import package::build::mesh::{
 };
 import package::share::flatIndex;
 
-// By the hash of an edge, the last corner seen to face one, plus 1. A collision only loses a pair.
+// A hash table with a slot for each edge: the highest corner that faces it, plus 1.
 @group(0) @binding(0) var<storage, read_write> edges: array<atomic<u32>>;
 // By corner, the corner of another triangle that faces it across their edge, plus 1.
 @group(0) @binding(1) var<storage, read_write> across: array<atomic<u32>>;
@@ -22,7 +22,8 @@ fn mixed(value: u32) -> u32 {
 }
 
 fn hashOf(point: vec3f) -> u32 {
-  let bits = bitcast<vec3u>(point);
+  // -0 equals 0, and so must hash alike.
+  let bits = select(bitcast<vec3u>(point), vec3u(), point == vec3f());
   return mixed(mixed(mixed(bits.x) ^ bits.y) ^ bits.z);
 }
 
@@ -34,18 +35,39 @@ fn isSame(a: mat2x3f, b: mat2x3f) -> bool {
   return (all(a[0] == b[1]) & all(a[1] == b[0])) | (all(a[0] == b[0]) & all(a[1] == b[1]));
 }
 
+// The slot of the edge that a corner faces. An edge that is new takes the next free one.
+fn slotOf(corner: u32) -> u32 {
+  let edge = facedEdge(corner);
+  var slot = (hashOf(edge[0]) + hashOf(edge[1])) % arrayLength(&edges);
+  loop {
+    let found = atomicCompareExchangeWeak(&edges[slot], 0, corner + 1);
+    let isTaken = found.old_value != 0;
+    if (found.exchanged || (isTaken && isSame(edge, facedEdge(found.old_value - 1)))) {
+      return slot;
+    }
+    slot = (slot + u32(isTaken)) % arrayLength(&edges);
+  }
+}
+
+@compute @workgroup_size(256)
+fn listEdges(@builtin(global_invocation_id) id: vec3u) {
+  let corner = flatIndex(id, 256);
+  if (corner < 3 * triangleCount && hasArea(corner / 3)) {
+    atomicMax(&edges[slotOf(corner)], corner + 1);
+  }
+}
+
+// The highest corners win, so the order in which invocations come changes nothing.
 @compute @workgroup_size(256)
 fn findNeighbours(@builtin(global_invocation_id) id: vec3u) {
   let corner = flatIndex(id, 256);
   if (corner >= 3 * triangleCount || !hasArea(corner / 3)) {
     return;
   }
-  let edge = facedEdge(corner);
-  let slot = (hashOf(edge[0]) + hashOf(edge[1])) % arrayLength(&edges);
-  let other = atomicExchange(&edges[slot], corner + 1) - 1;
-  if (other != NONE && isSame(edge, facedEdge(other))) {
+  let other = atomicLoad(&edges[slotOf(corner)]) - 1;
+  if (other != corner) {
     atomicStore(&across[corner], other + 1);
-    atomicStore(&across[other], corner + 1);
+    atomicMax(&across[other], corner + 1);
   }
 }
 

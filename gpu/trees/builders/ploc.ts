@@ -197,12 +197,21 @@ export async function plocJob(scope: Scope, scene: Scene, options: PlocOptions):
 
   const dispatches: Dispatch[] = [];
   if (options.pairs) {
-    dispatches.push(await step("pair", "pairs.findNeighbours", 3 * room));
+    dispatches.push(
+      await step("pair", "pairs.listEdges", 3 * room),
+      await step("pair", "pairs.findNeighbours", 3 * room)
+    );
     const round = [await step("pair", "pairs.wish", room), await step("pair", "pairs.agree", room)];
     for (let i = 0; i < PAIRING_ROUNDS; i++) dispatches.push(...round);
   }
   const {items, count, edges, across, partners, leaves, records} = shared;
-  const sort = await radixSort(scope, {items, count, bits: 32, stage: "sort", modules});
+  const sort = await radixSort(scope, {
+    items,
+    count: shared.triangleCount,
+    bits: 32,
+    stage: "sort",
+    modules
+  });
   dispatches.push(
     await step("sort", "leaves.list", room),
     ...sort.dispatches,
