@@ -4,8 +4,8 @@ import type {Scope} from "./scope.js";
 
 /** An empty array still needs a binding that holds one element, of any of our types. */
 const MIN_BYTES = 256;
-/** Dawn stages small writes in memory that it reuses. A large one gets new memory, at a fifth of the speed. */
-const WRITE_BYTES = 2 << 20;
+/** Dawn stages small writes in memory that it reuses. A large one gets new memory, at a tenth of the speed. */
+const WRITE_BYTES = 1 << 20;
 
 /** Makes a buffer that kernels can use in any role, holding the data or that many zero bytes. */
 export function createBuffer(

@@ -25,6 +25,8 @@ const KEPT = 64;
 /** How far along the curve a cluster looks for another. */
 const RADIUS = 16;
 const PAIRING_ROUNDS = 3;
+/** The step that counts the primitives. */
+const LIST = "leaves.list";
 /** The size of `Cluster` in shaders/build/cluster.wesl. */
 const CLUSTER_BYTES = 48;
 /** The size of `Child` in shaders/build/children.wesl. */
@@ -67,28 +69,33 @@ export async function ploc({scope, scene, layout, settings, modules}: BuildReque
     modules
   ];
   return jobs.use(scope, key, make, async (job) => {
-    const [count, root] = await scope.turn(() => {
+    const {dispatches, reset} = job;
+    const counted = dispatches.findIndex(({kernel}) => kernel.label === LIST) + 1;
+    const count = await scope.turn(() => {
       job.load(scene);
-      runPloc(device, job);
-      return Promise.all([readBuffer(scope, job.count), readBuffer(scope, job.root)]);
+      runPloc(device, {dispatches: dispatches.slice(0, counted), reset});
+      return readBuffer(scope, job.count);
     });
     const leaves = Math.max(1, new Uint32Array(count)[0]);
-    const nodes = createBuffer(scope, "nodes", recordBytes(options) * (leaves + 1));
-    const primitives = createBuffer(scope, "primitives", PRIMITIVE_BYTES * leaves);
-    await scope.turn(() =>
-      submit(device, (encoder) => {
+    return scope.turn(async () => {
+      runPloc(device, {dispatches: dispatches.slice(counted)});
+      // The tree's own buffers are allocated while the GPU works.
+      const nodes = createBuffer(scope, "nodes", recordBytes(options) * (leaves + 1));
+      const primitives = createBuffer(scope, "primitives", PRIMITIVE_BYTES * leaves);
+      const copying = submit(device, (encoder) => {
         encoder.copyBufferToBuffer(job.nodes, 0, nodes, 0, nodes.size);
         encoder.copyBufferToBuffer(job.primitives, 0, primitives, 0, primitives.size);
-      })
-    );
-    return treeOf(scope, scene, options, {nodes, primitives}, describeRoot(root));
+      });
+      const [root] = await Promise.all([readBuffer(scope, job.root), copying]);
+      return treeOf(scope, scene, options, {nodes, primitives}, describeRoot(root));
+    });
   });
 }
 
 /** Submits a build in one piece, which is short on any GPU. */
-export function runPloc(device: GPUDevice, {dispatches, reset}: PlocJob): void {
+export function runPloc(device: GPUDevice, {dispatches, reset}: Job): void {
   const encoder = device.createCommandEncoder();
-  reset!(encoder);
+  reset?.(encoder);
   for (const dispatch of dispatches) encodeDispatch(device, encoder, dispatch);
   device.queue.submit([encoder.finish()]);
 }
@@ -213,7 +220,7 @@ export async function plocJob(scope: Scope, scene: Scene, options: PlocOptions):
     modules
   });
   dispatches.push(
-    await step("sort", "leaves.list", room),
+    await step("sort", LIST, room),
     ...sort.dispatches,
     await step("cluster", "leaves.makeLeaves", room, {items: sort.sorted})
   );
