@@ -107,8 +107,8 @@ function timeStages(scope: Scope, scene: Scene): Promise<Record<string, number>>
   return scope.within(async (scope) => {
     const job = await plocJob(scope, scene, treeDefaults({builder: "ploc"}));
     job.load(scene);
-    const gpuMs = await timeBatch(scope, job, PACE);
     const stages = await time(scope, job);
+    const gpuMs = await timeBatch(scope, job, PACE);
     return {
       ...Object.fromEntries(stages.map(({stage, ms}) => [`${stage}Ms`, ms])),
       gpuMs

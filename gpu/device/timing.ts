@@ -108,11 +108,17 @@ export async function timeOnce(scope: Scope, job: Job): Promise<Map<string, numb
 
 /** Keeps the GPU busy for a while, and returns how many runs make a submission. */
 async function warmUp(scope: Scope, job: Job, ms: number): Promise<number> {
-  const runs = await runsFilling(scope, job, SUBMISSION_MS / 4);
-  for (const end = performance.now() + ms; performance.now() < end;) {
-    await timeRuns(scope, job, runs);
+  let runs = await runsFilling(scope, job, SUBMISSION_MS / 4);
+  // A lone run goes piece by piece, with gaps in which the clock would stay low.
+  if (runs === 1) runs = await runsFilling(scope, job, SUBMISSION_MS);
+  const start = performance.now();
+  for (let bestMs = Infinity; ;) {
+    const lastMs = sum((await timeRuns(scope, job, runs)).flat());
+    bestMs = Math.min(bestMs, lastMs);
+    // The clock follows the load with a lag, so it may fall just after the work has begun.
+    const hasFallen = lastMs > 1.1 * bestMs;
+    if (performance.now() - start >= (hasFallen ? 2 * ms : ms)) return runs;
   }
-  return runs;
 }
 
 async function runsFilling(scope: Scope, job: Job, ms: number): Promise<number> {
