@@ -113,3 +113,11 @@ test("what is in view runs first, and the rest once", async () => {
     ["far 3", "far sweep"]
   ]);
 });
+
+test("panels that are too tall for the dock scroll, and do not overlap", async () => {
+  const tall = {text: 'html`<div style="height: 1500px">tall</div>`', docked: true};
+  const tab = await browser.open([tall, tall]);
+  const boxOf = (id) => tab.panel(id).getByText("tall").boundingBox();
+  const [first, second] = [await boxOf(1), await boxOf(2)];
+  expect(second.y).toBeGreaterThanOrEqual(first.y + first.height);
+});

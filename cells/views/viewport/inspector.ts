@@ -4,7 +4,6 @@ import type {RenderOptions} from "../../../gpu/tracer/render/render.js";
 import type {Size} from "../../../gpu/tracer/render/view.js";
 import type {Tree} from "../../../gpu/trees/tree.js";
 import {html} from "../../ui/dom.js";
-import {SLOP} from "./orbit.js";
 import type {Viewpoint} from "./viewpoints.js";
 
 /** Shows, under a viewport, the ray of the pixel that was clicked. */
@@ -28,10 +27,11 @@ export class Inspector {
       this.viewpoint.chosen = [across, down];
       void this.show();
     };
-    let pressed = {x: 0, y: 0};
-    canvas.addEventListener("pointerdown", (event) => (pressed = event));
-    canvas.addEventListener("click", ({x, y, offsetX, offsetY, detail}) => {
-      if (detail > 1 || Math.hypot(x - pressed.x, y - pressed.y) > SLOP) return;
+    let {camera} = this.viewpoint;
+    canvas.addEventListener("pointerdown", () => ({camera} = this.viewpoint));
+    canvas.addEventListener("click", ({offsetX, offsetY, detail}) => {
+      // A drag also ends in a click.
+      if (detail > 1 || camera !== this.viewpoint.camera) return;
       choose(offsetX / canvas.clientWidth, offsetY / canvas.clientHeight);
     });
     canvas.addEventListener("keydown", (event) => {

@@ -7,7 +7,7 @@ const MAX_PITCH = 1.55;
 const KEY_STEP = 0.04;
 
 /** A pointer that moves further than this many pixels while it is down is dragging. */
-export const SLOP = 4;
+const SLOP = 4;
 
 type Move = (camera: Camera) => Camera;
 

@@ -16,6 +16,14 @@ test("a click shows that pixel's ray and warp, again after an edit, until the ca
   await inspector.getByText(/pixel \(1[56], [89]\)/).waitFor();
   await canvas.press("ArrowLeft");
   await inspector.waitFor({state: "hidden"});
+
+  // A drag is no click, even if it ends where it began.
+  await canvas.hover();
+  const {x, y, width, height} = await canvas.boundingBox();
+  await tab.page.mouse.down();
+  for (const away of [40, 0]) await tab.page.mouse.move(x + width / 2 + away, y + height / 2);
+  await tab.page.mouse.up();
+  expect(await inspector.isHidden()).toBe(true);
   expect([await tab.faults(), tab.errors]).toEqual([[], []]);
 });
 
