@@ -8,6 +8,7 @@ import {bruteForce} from "./check/brute-force.js";
 import {uploadRays} from "./rays.js";
 import {sortKeys} from "./sort-keys.js";
 import {
+  closedSurface,
   randomBundles,
   randomNumbers,
   randomRays,
@@ -226,4 +227,22 @@ describe("on a device with only what WebGPU guarantees", () => {
     await refusal(traversals["kd-ropes"].ropes).toThrow("walks a kd-ropes tree, not a bvh2 one");
     await refusal("speculative").toThrow("subgroups");
   });
+});
+
+test("two trees' distances differ only where their pairs do, and then by rounding", async () => {
+  const scene = sceneOf(closedSurface(30, 15, (direction) => direction));
+  const rays = randomRays(randomNumbers(4), 4096, 0.5);
+  async function differences(pairs) {
+    const hits = [];
+    for (const builder of ["sah", "ploc"]) {
+      const tree = await buildTree(scope(), scene, {builder, pairs, reinsertionPasses: 0});
+      hits.push(await cast(scope(), tree, rays, {traversal: "capped"}));
+    }
+    expect(hits[0].triangle).toEqual(hits[1].triangle);
+    return hits[0].t.map((t, ray) => Math.abs(t - hits[1].t[ray]) / Math.max(t, 1));
+  }
+  expect(Math.max(...(await differences(false)))).toBe(0);
+  const paired = Math.max(...(await differences(true)));
+  expect(paired).toBeGreaterThan(0);
+  expect(paired).toBeLessThan(2 ** -20);
 });
