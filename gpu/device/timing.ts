@@ -62,7 +62,8 @@ async function timeHere(scope: Scope, jobs: Job[], quick: boolean): Promise<Stag
   // After a short rest, as long a warm-up will do.
   if (idleMs > COOL_DOWN_MS && !rough) await warmUp(scope, jobs[0], Math.min(idleMs, WARM_UP_MS));
   const runsPerSample: number[] = [];
-  for (const job of jobs) runsPerSample.push(await runsFilling(scope, job, sampleMs));
+  for (const job of jobs)
+    runsPerSample.push(runsFilling(job, await roughRunMs(scope, job), sampleMs));
   const samples = jobs.map((): number[][] => []);
   for (let round = 0; round < (rough ? ROUGH_SAMPLES : SAMPLES); round++) {
     for (const [index, job] of jobs.entries()) {
@@ -108,9 +109,10 @@ export async function timeOnce(scope: Scope, job: Job): Promise<Map<string, numb
 
 /** Keeps the GPU busy for a while, and returns how many runs make a submission. */
 async function warmUp(scope: Scope, job: Job, ms: number): Promise<number> {
-  let runs = await runsFilling(scope, job, SUBMISSION_MS / 4);
+  const runMs = await roughRunMs(scope, job);
+  let runs = runsFilling(job, runMs, SUBMISSION_MS / 4);
   // A lone run goes piece by piece, with gaps in which the clock would stay low.
-  if (runs === 1) runs = await runsFilling(scope, job, SUBMISSION_MS);
+  if (runs === 1) runs = runsFilling(job, runMs, SUBMISSION_MS);
   const start = performance.now();
   for (let bestMs = Infinity; ;) {
     const lastMs = sum((await timeRuns(scope, job, runs)).flat());
@@ -121,15 +123,22 @@ async function warmUp(scope: Scope, job: Job, ms: number): Promise<number> {
   }
 }
 
-async function runsFilling(scope: Scope, job: Job, ms: number): Promise<number> {
-  const most = Math.floor(MAX_TIMESTAMPS / 2 / Math.max(job.dispatches.length, 1));
+async function roughRunMs(scope: Scope, job: Job): Promise<number> {
   const tickMs = await clockTickMs(scope);
   for (let runs = 1; ; runs *= 4) {
     const totalMs = sum((await timeRuns(scope, job, runs)).flat());
     // Less than two ticks may be any time at all.
-    if (totalMs < 2 * tickMs && 4 * runs <= most) continue;
-    return Math.max(1, Math.min(most, Math.floor(ms / Math.max(totalMs / runs, 0.02))));
+    if (totalMs < 2 * tickMs && 4 * runs <= mostRuns(job)) continue;
+    return Math.max(totalMs / runs, 0.02);
   }
+}
+
+function runsFilling(job: Job, runMs: number, ms: number): number {
+  return Math.max(1, Math.min(mostRuns(job), Math.floor(ms / runMs)));
+}
+
+function mostRuns({dispatches}: Job): number {
+  return Math.floor(MAX_TIMESTAMPS / 2 / Math.max(dispatches.length, 1));
 }
 
 /** Milliseconds by run and stage. A lone run may be long, so it is submitted piece by piece. */
