@@ -93,6 +93,7 @@ export class Warp {
           if (step.kind === "call")
             calls = step.enters ? [...calls, step.enters] : calls.slice(0, -1);
           else {
+            // Spreading `#line` here would be slow, for the many thousands of steps in a warp.
             const {shader, line} = this.#context.placeOf(step);
             const {instructions} = step;
             steps.push({shader, line, function: step.function, lanes, instructions, calls});
